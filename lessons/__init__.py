@@ -1,0 +1,3 @@
+"""Downhill: the names that the notebooks use."""
+
+from . import data, maths

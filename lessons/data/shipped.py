@@ -1,0 +1,69 @@
+"""The data sets that come with the course. CREDITS.md gives their origins and terms."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..maths import Array
+from .table import Table
+
+FOLDER = Path(__file__).parent
+HOUSES_FILE = FOLDER / "sacramento.csv"
+SAMPLE = 50
+
+
+def _columns(path: Path, *columns: int) -> Array:
+    return np.loadtxt(path, delimiter=",", skiprows=1, usecols=columns)
+
+
+def _shuffled(rows: Array, seed: int) -> Array:
+    return rows[np.random.RandomState(seed).permutation(len(rows))]
+
+
+def sacramento() -> Table:
+    """All 932 sales in raw units, shuffled: price in dollars, from square feet and bedrooms."""
+    rows = _shuffled(_columns(HOUSES_FILE, 0, 1, 4), seed=4)
+    return Table(rows[:, :2], rows[:, 2], ("area, sq ft", "bedrooms"), "price, $")
+
+
+def _in_thousands(rows: slice) -> Table:
+    sales = sacramento()
+    area, price = sales.X[rows, :1] / 1000, sales.y[rows] / 1000
+    return Table(area, price, ("area, 1000 sq ft",), "price, $1000s")
+
+
+def houses() -> Table:
+    """The 50 sales of the early lessons: price in $1000s, from area in 1000s of square feet."""
+    return _in_thousands(slice(SAMPLE))
+
+
+def unseen_houses() -> Table:
+    """The other 882 sales, in the same units."""
+    return _in_thousands(slice(SAMPLE, None))
+
+
+def diamonds() -> Table:
+    """53,940 diamonds, shuffled: price in dollars, from weight and two measures of shape."""
+    rows = _shuffled(_columns(FOLDER / "diamonds.csv.gz", 0, 1, 2, 3), seed=0)
+    return Table(rows[:, :3], rows[:, 3], ("weight, carats", "depth, %", "table, %"), "price, $")
+
+
+def cars() -> Table:
+    """392 cars, shuffled: miles per gallon, from horsepower."""
+    rows = _shuffled(_columns(FOLDER / "cars.csv", 0, 1), seed=0)
+    return Table(rows[:, :1], rows[:, 1], ("horsepower",), "miles per gallon")
+
+
+def true_price(area: Array) -> Array:
+    """The curve behind the simulated town: K (1 - e^(-area / tau)), with K = 500, tau = 1.2."""
+    return 500 * (1 - np.exp(-area / 1.2))
+
+
+def simulated(m: int, noise: float = 25, seed: int = 0) -> Table:
+    """m invented sales of 200 to 5,000 sq ft. A larger m keeps the earlier rows and adds more."""
+    # Steps of the golden ratio, jittered, leave no large gap in area after any number of rows.
+    jitter, errors = np.random.RandomState(seed).standard_normal((m + 1, 2)).T
+    spots = (jitter[0] + 0.618034 * np.arange(m) + 0.01 * jitter[1:]) % 1
+    area = 0.2 + 4.8 * spots
+    price = true_price(area) + noise * errors[1:]
+    return Table(area[:, None], price, ("area, 1000 sq ft",), "simulated price, $1000s")

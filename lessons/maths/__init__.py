@@ -1,0 +1,36 @@
+"""The course's mathematics, in plain numpy. Read model.py first, then descent.py.
+
+These functions trust their arguments. `lessons.fit` is the door that checks them.
+"""
+
+from .descent import (
+    BOUND,
+    Run,
+    Slope,
+    Status,
+    Stop,
+    Update,
+    adam,
+    batch_slope,
+    descend,
+    momentum,
+    momentum_step,
+    plain,
+    step,
+)
+from .exact import least_squares, normal_equation, ridge
+from .model import (
+    Array,
+    alpha_limit,
+    condition_number,
+    cost,
+    excess_cost,
+    gradient,
+    hessian,
+    rmse,
+    with_ones,
+)
+from .scaling import standardize, unscale
+from .stochastic import Rows, average_iterates, batches, epoch, running_mean, stochastic_slope
+from .stopping import cost_settled, gradient_small, theta_settled
+from .validation import cross_validate, held_out_error, polynomial

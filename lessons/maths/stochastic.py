@@ -1,0 +1,49 @@
+"""Descent on a few rows at a time, and the averages that calm it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .descent import Slope, step
+from .model import Array, gradient
+
+Rows = NDArray[np.int_]
+
+
+def epoch(X: Array, y: Array, theta: Array, alpha: float) -> Array:
+    """One pass of stochastic descent: a step for each row, in the order given."""
+    for i in range(len(y)):
+        theta = step(X[i : i + 1], y[i : i + 1], theta, alpha)
+    return theta
+
+
+def batches(m: int, size: int, seed: int | None) -> Iterator[Rows]:
+    """Row numbers, `size` at a time, for ever. Each epoch is shuffled, unless seed is None."""
+    random = np.random.default_rng(seed)
+    waiting = np.arange(0)
+    while True:
+        if len(waiting) < size:  # A batch may straddle two epochs, so that none is short.
+            waiting = np.append(waiting, np.arange(m) if seed is None else random.permutation(m))
+        yield waiting[:size]
+        waiting = waiting[size:]
+
+
+def stochastic_slope(X: Array, y: Array, rows: Iterator[Rows]) -> Slope:
+    """The gradient over the next batch of rows only: a cheap, noisy guess at the true one."""
+
+    def slope(theta: Array) -> Array:
+        batch = next(rows)
+        return gradient(X.take(batch, axis=0), y.take(batch), theta)
+
+    return slope
+
+
+def average_iterates(thetas: Array) -> Array:
+    """The mean of the thetas that a run visited, one in each row."""
+    return np.mean(thetas, axis=0)
+
+
+def running_mean(mean: Array, theta: Array, count: int) -> Array:
+    """The mean of `count` thetas, from the newest and the mean of those before it."""
+    return mean + (theta - mean) / count

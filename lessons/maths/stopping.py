@@ -1,0 +1,20 @@
+"""Three rules for when to stop."""
+
+import numpy as np
+
+from .model import Array
+
+
+def theta_settled(old: Array, new: Array, threshold: float) -> bool:
+    """No parameter moved by as much as the threshold."""
+    return bool(np.abs(new - old).max() < threshold)
+
+
+def cost_settled(old_cost: float, new_cost: float, epsilon: float) -> bool:
+    """J fell by less than epsilon, and did not rise."""
+    return 0 <= old_cost - new_cost < epsilon
+
+
+def gradient_small(grad: Array, tolerance: float) -> bool:
+    """The ground is nearly level: the gradient's length is under the tolerance."""
+    return bool(np.sqrt(grad.dot(grad)) < tolerance)

@@ -1,0 +1,31 @@
+"""Flexible models, and how to judge them on rows that they never saw."""
+
+import numpy as np
+
+from .exact import least_squares, ridge
+from .model import Array, cost, rmse
+
+
+def polynomial(x: Array, degree: int, low: float, high: float) -> Array:
+    """X for a polynomial in x, whose values lie from low to high.
+
+    The columns are Chebyshev polynomials. They can make exactly the curves that 1, x, x^2, ...
+    can, but they are far less alike, so round-off stays small at high degrees.
+    """
+    return np.polynomial.chebyshev.chebvander((2 * x - low - high) / (high - low), degree)
+
+
+def held_out_error(X: Array, y: Array, m_train: int) -> float:
+    """Fit on the first m_train rows, and give the RMSE on the rest."""
+    theta = least_squares(X[:m_train], y[:m_train])
+    return rmse(X[m_train:], y[m_train:], theta)
+
+
+def cross_validate(X: Array, y: Array, lam: float, folds: int) -> float:
+    """Ridge's RMSE when each row is predicted by a fit that left that row's fold out."""
+    squares = 0.0
+    for fold in range(folds):
+        out = np.arange(len(y)) % folds == fold
+        theta = ridge(X[~out], y[~out], lam)
+        squares += 2 * cost(X[out], y[out], theta) * np.sum(out)
+    return float(np.sqrt(squares / len(y)))
