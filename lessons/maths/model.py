@@ -6,7 +6,7 @@ X has m rows, one for each example. Its first column is all ones, so theta[0] is
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating]
 
 
 def with_ones(features: ArrayLike) -> Array:
