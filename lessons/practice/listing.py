@@ -1,0 +1,57 @@
+"""Show the real source of the course's mathematics."""
+
+import ast
+import inspect
+from dataclasses import dataclass
+from html import escape
+
+from .. import maths
+from .guard import Function
+
+# Pygments' class names, which JupyterLab and nbconvert colour to suit the theme. Using only
+# these few keeps the HTML the same from one version of Pygments to the next.
+CLASSES = {"Keyword": "k", "Comment": "c", "String": "s", "Number": "m"}
+
+
+@dataclass(frozen=True, repr=False)
+class Shown:
+    """Something that displays itself, as HTML where it can and as text elsewhere."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def source(*functions: Function) -> Shown:
+    """The functions' code without type annotations, under the import that it needs to run."""
+    blocks, needed = [], set()
+    for function in functions:
+        text = inspect.getsource(function)
+        tree = ast.parse(text).body[0]
+        if not isinstance(tree, ast.FunctionDef):
+            raise ValueError("source shows functions made with def, such as source(maths.cost).")
+        for parameter in tree.args.args + tree.args.kwonlyargs:
+            parameter.annotation = None
+        body = text.splitlines()[tree.body[0].lineno - 1 :]
+        blocks.append("\n".join([f"def {tree.name}({ast.unparse(tree.args)}):", *body]))
+        used = {node.id for node in ast.walk(ast.parse(blocks[-1])) if isinstance(node, ast.Name)}
+        needed |= (used & set(vars(maths))) - set(function.__code__.co_varnames)
+    if needed := needed - {function.__name__ for function in functions}:
+        blocks.insert(0, f"from lessons.maths import {', '.join(sorted(needed))}")
+    code = "\n\n\n".join(blocks)
+    return Shown(code, highlight(code))
+
+
+def highlight(code: str) -> str:
+    from pygments.lexers.python import PythonLexer
+
+    html = ""
+    for token, text in PythonLexer().get_tokens(code):
+        kind = next((CLASSES[part] for part in token if part in CLASSES), None)
+        html += f'<span class="{kind}">{escape(text)}</span>' if kind else escape(text)
+    return f'<div class="highlight"><pre style="padding: 0.6em">{html}</pre></div>'
