@@ -1,0 +1,34 @@
+"""Set Downhill up in .venv, then open it or work on it.
+
+python run.py [--port N] [--no-browser]   open JupyterLab on lesson 00
+python run.py test [PYTEST ARGUMENTS]     run ruff, mypy, the tests and nbval
+python run.py refresh [NOTEBOOK ...]      run the notebooks and store their outputs
+"""
+
+# Even Python 2 must be able to parse this file, or it could not say that it is too old.
+import sys
+
+if sys.version_info < (3, 11):
+    sys.exit(
+        "Downhill needs Python 3.11 or later, and this is %d.%d: see https://www.python.org/downloads/"
+        % sys.version_info[:2]
+    )
+
+from tools.environment import ROOT, hand_over, prepare
+
+arguments = sys.argv[1:]
+command = arguments[0] if arguments else ""
+
+if command in ("-h", "--help"):
+    print(__doc__)
+elif command == "test":
+    prepare("requirements.txt", "requirements-dev.txt")
+    hand_over("tools.check", *arguments[1:])
+elif command == "refresh":
+    prepare("requirements.txt")
+    hand_over("tools.refresh", *arguments[1:])
+elif not command or command.startswith("-"):
+    prepare("requirements.txt")
+    hand_over("lessons.cli", str(ROOT / "notebooks"), *arguments)
+else:
+    sys.exit("There is no command %r.\n\n%s" % (command, __doc__))

@@ -1,0 +1,1 @@
+"""What run.py does. None of this is installed with the course."""
