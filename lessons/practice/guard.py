@@ -26,7 +26,7 @@ MEANINGS = {  # words in an exception -> what they mean
     "fit: the last size on the left must equal the first on the right. Is something the wrong "
     "way round, or is a .T missing?",
     ("broadcast",): "Two arrays are combined entry by entry, but their shapes differ.",
-    ("Singular matrix",): "The matrix is singular: it has no inverse.",
+    ("Singular matrix",): "The matrix has no inverse: some of its columns are made of the others.",
     ("IndexError",): "An index does not fit its array. Counting starts at 0, and a flat array "
     "takes only one index, a whole number.",
     ("NameError", "UnboundLocalError"): "A name is used before it has a value. Check its "
@@ -36,6 +36,8 @@ MEANINGS = {  # words in an exception -> what they mean
     ("'NoneType'",): "A value here is None, which is what a function gives if it has no return.",
     ("object is not callable",): "Round brackets follow something that is not a function. "
     "Indexing needs [ ], and multiplying needs *.",
+    ("truth value of an array",): "An array is used where one True or False is needed.",
+    ("positional argument",): "A function is given more or fewer arguments than it takes.",
     ("RecursionError",): "A function keeps calling itself.",
 }
 

@@ -1,0 +1,63 @@
+"""What hints, solutions, source and results show."""
+
+import html
+import re
+
+import pytest
+
+from lessons import maths
+from lessons.practice import check, hints, source
+from lessons.practice.hinting import HINTS
+
+
+def text_of(page):
+    return html.unescape(re.sub("<.*?>", "", page))
+
+
+@pytest.mark.parametrize("name", HINTS)
+def test_the_solution_pasted_from_the_hints_passes(cell, name):
+    code = text_of(hints(name)._repr_html_().split("Solution</summary>")[1])
+    result = check(name, cell(code)[name])
+    assert result.passed
+    assert "Take care" not in result.message
+
+
+@pytest.mark.parametrize("name", HINTS)
+def test_each_hint_is_closed_inside_the_one_before(name):
+    tags = re.findall("</?details.*?>", hints(name)._repr_html_())
+    assert tags in (["<details>"] * depth + ["</details>"] * depth for depth in (3, 4))
+    assert repr(hints(name)) == f"Hints for {name}: open this notebook in Jupyter to read them."
+
+
+def test_source_keeps_comments_and_defaults_and_drops_annotations():
+    shown = source(maths.standardize, maths.momentum_step, maths.plain)
+    assert "def momentum_step(theta, velocity, grad, alpha, beta):\n" in repr(shown)
+    assert "def plain(slope, alpha, decay=0):\n" in repr(shown)
+    assert "# There is no spread" in repr(shown)
+    assert text_of(shown._repr_html_()).strip() == repr(shown)
+    assert "<style" not in shown._repr_html_()
+
+
+def test_source_imports_only_what_it_does_not_show():
+    assert repr(source(maths.step)).startswith("from lessons.maths import gradient\n")
+    assert "import" not in repr(source(maths.gradient, maths.step))
+
+
+def test_a_learners_text_stays_text():
+    def cost(X, y, theta):
+        raise ValueError("<img src=x>")
+
+    page = check("cost", cost)._repr_html_()
+    assert "<img" not in page
+    assert "&lt;img src=x&gt;" in page
+
+
+@pytest.mark.parametrize("ask", [hints, lambda name: check(name, maths.cost)])
+def test_an_unknown_name_is_refused_with_the_nearest(ask):
+    with pytest.raises(ValueError, match=r"Try: standardize\."):
+        ask("standardise")
+
+
+def test_a_result_in_place_of_the_function_is_refused():
+    with pytest.raises(ValueError, match="no brackets"):
+        check("cost", 3.75)
