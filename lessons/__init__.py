@@ -1,3 +1,6 @@
 """Downhill: the names that the notebooks use."""
 
-from . import data, maths
+from . import data, labs, maths
+from .fitting import fit
+from .live import Lab
+from .practice import check, hints, source

@@ -1,0 +1,115 @@
+"""Lesson 03: gradient descent, step by step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..data import Table
+from ..live import Drag, Lab, slider
+from ..maths import Array
+from . import panels, pen
+from .course import Function, course_lab, verdict, your_run, your_update
+from .problem import Problem, log_slider, problem
+from .theme import FAINT, FIT, PATH, figure, name, number
+
+
+def three_panels(p: Problem, steps: int) -> tuple[Any, list[Axes]]:
+    """The line, the path on the map, and the cost curve."""
+    fig, axes = figure(1, 1, 1)
+    panels.fit_axes(axes[0], p)
+    panels.bowl_map(axes[1], p)
+    panels.cost_axes(axes[2], p.floor, float(p.costs(p.far(-1, -1))), steps)
+    return fig, axes
+
+
+def show_run(axes: Sequence[Axes], p: Problem, thetas: Array, ghost: bool = False) -> None:
+    look: dict[str, Any] = {"colour": FAINT} if ghost else {}
+    panels.fit_line(axes[0], thetas[-1], **look)
+    panels.path(axes[1], thetas, **look)
+    panels.curve(axes[2], p.costs(thetas), **look)
+
+
+def show_yours(axes: Sequence[Axes], p: Problem, right: Array, alpha: float, *yours: Any) -> str:
+    """The run that the learner's step or gradient makes, over a ghost of the right one."""
+    show_run(axes, p, right, ghost=True)
+    thetas, remark = your_run(your_update(p, alpha, *yours), right[0], len(right) - 1)
+    show_run(axes, p, thetas)
+    before, after = p.costs(thetas[[0, -1]])
+    return f"Your run takes J from {number(before)} to {number(after)}. {verdict(thetas, right)}{remark}"
+
+
+def descent(
+    data: Table | None = None, step: Function | None = None, gradient: Function | None = None, **first: Any
+) -> Lab:
+    """Watch descent from any start, at a fixed learning rate."""
+    p, most = problem(data), 600
+    fig, axes = three_panels(p, most)
+    alpha = float(f"{0.25 * p.limit:.1g}")
+
+    def draw(steps: int, theta0: float, theta1: float) -> str:
+        thetas = p.run(alpha, [theta0, theta1], steps).thetas
+        if step or gradient:
+            return show_yours(axes, p, thetas, alpha, step, gradient)
+        show_run(axes, p, thetas)
+        now, length = thetas[-1], alpha * np.linalg.norm(p.slope(thetas[-1]))
+        there = np.linalg.norm(now - p.best) < 0.005 * p.reach
+        return (
+            f"Step {steps}, with α = {number(alpha)}: θ = ({number(now[0])}, {number(now[1])}) and "
+            f"J = {number(float(p.costs(now)), 4)}. The next step will be {number(length, 2)} long. "
+            + ("The ground is almost level: this is the bottom." if there else "The star is the bottom.")
+        )
+
+    counts = [*range(30), *range(30, most + 1, 10)]
+    controls = {"steps": slider("steps taken", counts, 3)} | p.theta_sliders([0, 0], "start ")
+    return course_lab(
+        "descent", fig, draw, controls,
+        "Three views of one descent: the line, the path across a contour map, and the falling cost.",
+        p.note, step or gradient, first=first, play="steps",
+        drags=[Drag(axes[1], ("theta0", "theta1"), "start")],
+        presets={
+            "From zeros": {"steps": 0, "theta0": 0, "theta1": 0},
+            "From ones": {"steps": most, "theta0": 1, "theta1": 1},
+            "From far away": {"steps": most, "theta0": p.far(-0.3, 0.9)[0], "theta1": p.far(-0.3, 0.9)[1]},
+            "From a random point": {"steps": most, "theta0": None, "theta1": None},
+        },
+    )
+
+
+def shrinking_steps(data: Table | None = None, **first: Any) -> Lab:
+    """On the parabola, each step is α times the slope, so the steps shrink by themselves."""
+    p, most = problem(data, intercept=False), 15
+    fig, (left, right) = figure(1.3, 1)
+    panels.parabola_axes(left, p)
+    name(right, "The length of each step", "step", "change in θ₁", (0.3, most + 0.7), (0, 0.82 * p.reach))
+
+    def draw(steps: int, alpha: float, theta1: float) -> str:
+        thetas = p.run(alpha, [theta1], steps).thetas
+        costs, lengths = p.costs(thetas), np.abs(np.diff(thetas[:, 0]))
+        slope, around = p.slope(thetas[-1])[0], 0.3 * p.reach * np.array([-1, 1])
+        pen.line(left, thetas[-1] + around, costs[-1] + slope * around, FIT, 1.2, linestyle="--")
+        pen.trail(left, thetas[:, 0], costs, PATH, beads=most)
+        if steps:
+            pen.lines(right, np.arange(1, steps + 1)[:, None], np.outer(lengths, [0, 1]), PATH, 8, solid_capstyle="butt")
+        return (
+            f"At step {steps} the ground (dashed) slopes by {number(slope)}. So the next step is "
+            f"{number(alpha)} × {number(abs(slope))} = {number(alpha * abs(slope))} long, to the "
+            f"{'right' if slope < 0 else 'left'}. α is the same at every step."
+        )
+
+    controls = {
+        "steps": slider("steps taken", range(most + 1), 5),
+        "alpha": log_slider("learning rate α", p.limit / 50, p.limit * 0.4, p.limit * 0.18, 40),
+        "theta1": p.theta_slider(0, "start θ₁", p.best[0] - 0.9 * p.reach),
+    }
+    return course_lab(
+        "shrinking_steps", fig, draw, controls,
+        "Steps down a parabola, beside a bar for the length of each step.",
+        p.note, first=first, play="steps",
+        presets={
+            "From the right": {"theta1": p.best[0] + 0.9 * p.reach},
+            "From near the bottom": {"theta1": p.best[0] - 0.2 * p.reach},
+            "To the end": {"steps": most},
+        },
+    )

@@ -1,0 +1,110 @@
+"""The panels that labs share: the fit, the contour map, the parabola and the cost curve."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from ..maths import Array
+from . import pen
+from .problem import Problem
+from .theme import BEST, DATA, FAINT, FIT, INK, PATH, Range, name
+
+CIRCLE = Path.unit_circle()
+
+
+def span(values: Array, margin: float = 0.1) -> Range:
+    """Limits that hold the values and zero."""
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    return low - margin * (high - low) * (low < 0), high + margin * (high - low)
+
+
+def fit_axes(ax: Axes, p: Problem, title: str = "The fit", dots: bool = True) -> None:
+    name(ax, title, p.xlabel, p.ylabel, span(p.x), span(p.y, 0.2))
+    if dots:
+        pen.dots(ax, p.x[p.shown], p.y[p.shown], (DATA, 0.75))
+
+
+def fit_line(ax: Axes, theta: Any, colour: Any = FIT, **more: Any) -> None:
+    ends, (low, high) = np.array(ax.get_xlim()), ax.get_ylim()
+    heights = theta[0] + theta[1] * ends
+    pen.line(ax, ends, heights, colour, clip_on=not (heights == low).all(), zorder=3, **more)
+    if colour == FIT and heights.min() > high:
+        pen.note(ax, "↑ the line is up there", FIT)
+    elif colour == FIT and heights.max() < low:
+        pen.note(ax, "↓ the line is down there", FIT, row=-1)
+
+
+def map_axes(
+    ax: Axes, centre: Any, reach: float, labels: tuple[str, str] = ("intercept θ₀", "slope θ₁")
+) -> None:
+    """Both axes have one scale, so that shapes and right angles are true."""
+    half = reach * ax.bbox.size / ax.bbox.size.min()
+    (left, bottom), (right, top) = centre - half, centre + half
+    name(ax, "The cost, from above", *labels, (left, right), (bottom, top))
+
+
+def ellipse_axes(H: Array, heights: Any, longest: float = np.inf) -> Array:
+    """For each height above the bottom, a matrix that turns the unit circle into its contour."""
+    curvatures, directions = np.linalg.eigh(H)
+    radii = np.sqrt(2 * np.reshape(heights, (-1, 1)) / np.maximum(curvatures, 1e-300))
+    return np.minimum(radii, longest)[:, :, None] * directions.T
+
+
+def contours(ax: Axes, H: Array, best: Array, heights: Any = None, colour: Any = FAINT) -> None:
+    """Exact ellipses. By default, each is three times as high above the bottom as the last."""
+    reach = np.ptp(ax.get_ylim()) / 2
+    if heights is None:
+        heights = np.linalg.eigvalsh(H)[-1] * (1.7 * reach) ** 2 / 2 / 3.0 ** np.arange(9)
+    # Browsers lose precision on longer curves than this, and the part in view is the same.
+    rings = best + np.asarray(CIRCLE.vertices) @ ellipse_axes(H, heights, 500 * reach)
+    path = Path(rings.reshape(-1, 2), np.tile(np.asarray(CIRCLE.codes), len(rings)))
+    ax.add_artist(PathPatch(path, fill=False, color=colour, lw=0.7 if colour == FAINT else 1.8))
+
+
+def bowl_map(ax: Axes, p: Problem, reach: float | None = None) -> None:
+    map_axes(ax, p.best, reach or p.reach)
+    contours(ax, p.H, p.best)
+    pen.star(ax, *p.best)
+
+
+def path(ax: Axes, thetas: Array, colour: Any = PATH, beads: int = 40, **more: Any) -> None:
+    """A run on the map, with its start ringed and named."""
+    pen.trail(ax, thetas[:, 0], thetas[:, 1], colour, beads, **more)
+    if colour == PATH:
+        pen.mark(ax, *thetas[0], INK, markerfacecolor="white")
+        across, up = ax.transLimits.transform(thetas[0])
+        if 0 <= across <= 1 and 0 <= up <= 1:
+            dx = 8 if across < 0.1 else -8 if across > 0.9 else 0
+            pen.label(ax, *thetas[0], "start", dx=dx, dy=-12 if up > 0.15 else 12)
+
+
+def cost_axes(ax: Axes, floor: float, first: float, steps: int, room: float = 30) -> None:
+    """J against steps, on a log scale that reaches `room` times above the first cost."""
+    low = max(floor, first * 1e-6)
+    name(ax, "The cost, step by step", "step", "J (log scale)", (0, steps), (low / 3, first * room), "y")
+    if floor == low:
+        pen.level(ax, floor, BEST)
+        pen.label(ax, steps, floor, "lowest possible", BEST, dx=-1, dy=-4)
+
+
+def curve(ax: Axes, values: Array, colour: Any = PATH, **more: Any) -> None:
+    """Values against their step. On a log scale, those under the panel rest on its floor."""
+    if ax.get_yscale() == "log":
+        values = np.maximum(values, ax.get_ylim()[0])
+    pen.trail(ax, np.arange(len(values)), values, colour, **more)
+
+
+def parabola_axes(ax: Axes, p: Problem) -> Array:
+    """J against the slope, for a line through the origin. Returns the slopes that it spans."""
+    slopes = p.best + p.reach * np.linspace(-1.2, 1.2, 61)[:, None]
+    costs = p.costs(slopes)
+    xlim = slopes[0, 0], slopes[-1, 0]
+    name(ax, "The cost", "slope θ₁", "J, thousands" if costs[0] > 5e3 else "J", xlim, span(costs, 0))
+    if costs[0] > 5e3:
+        ax.set_yticks(ax.get_yticks(), [f"{tick / 1000:g}" for tick in ax.get_yticks()])
+    pen.line(ax, slopes[:, 0], costs, (INK, 0.55), 1.4)
+    pen.star(ax, p.best[0], p.floor)
+    return slopes

@@ -1,0 +1,96 @@
+"""A line to fit, with the facts about its bowl and the sliders that suit it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from .. import maths
+from ..data import Table, houses
+from ..live import slider
+from ..maths import Array
+from .theme import number
+
+MOST_DOTS = 300  # More would only be a blot, and a slow one.
+
+
+@dataclass
+class Problem:
+    x: Array
+    y: Array
+    xlabel: str
+    ylabel: str
+    noun: str = "house"
+    note: str = ""  # what was done to the data, for the caption
+    intercept: bool = True
+
+    def __post_init__(self) -> None:
+        self.X = maths.with_ones(self.x) if self.intercept else self.x[:, None]
+        self.H = maths.hessian(self.X)
+        self.best = maths.least_squares(self.X, self.y)
+        self.floor = maths.cost(self.X, self.y, self.best)
+        self.limit = maths.alpha_limit(self.H)
+        self.slope = maths.batch_slope(self.X, self.y)
+        self.reach = 1.5 * max(float(np.linalg.norm(self.best)), float(self.y.std()))  # of the map
+        self.shown = sample(len(self.y), MOST_DOTS)
+
+    def rows(self, chosen: Any) -> "Problem":
+        return replace(self, x=self.x[chosen], y=self.y[chosen])
+
+    def costs(self, thetas: Array) -> Array:
+        return self.floor + maths.excess_cost(self.H, self.best, thetas)
+
+    def run(self, alpha: float, start: Any, steps: int) -> maths.Run:
+        return maths.descend(maths.plain(self.slope, alpha), np.array(start, float), steps)
+
+    def theta_slider(self, i: int, label: str, near: float) -> Any:
+        ends = self.best[i] - 0.96 * self.reach, self.best[i] + 0.96 * self.reach
+        stops = [*MaxNLocator(220, steps=[1, 2, 5, 10]).tick_values(*ends)[1:-1], 1]
+        kept = [float(f"{stop:.6g}") for stop in stops if ends[0] < stop < ends[1]]
+        return slider(label, kept, near, lambda value: number(value, 6))
+
+    def theta_sliders(self, near: Any, prefix: str = "") -> dict[str, Any]:
+        return {
+            "theta0": self.theta_slider(0, f"{prefix}θ₀", near[0]),
+            "theta1": self.theta_slider(1, f"{prefix}θ₁", near[1]),
+        }
+
+    def far(self, across: float = -0.75, up: float = -0.25) -> Array:
+        """A start that is far from the best, both along the valley and across it."""
+        return self.best + self.reach * np.array([across, up])
+
+
+def log_slider(label: str, low: float, high: float, near: float, stops: int = 140) -> Any:
+    """A slider that multiplies as it goes, by way of two-digit numbers."""
+    return slider(label, [float(f"{v:.2g}") for v in np.geomspace(low, high, stops)], near, number)
+
+
+def sample(m: int, most: int) -> Any:
+    return np.sort(np.random.RandomState(0).permutation(m)[:most])
+
+
+def _tamed(values: Array, label: str, base: int, most: float) -> tuple[Array, str]:
+    """Divide by a power of `base` that brings the values under `most`, and say so in the label."""
+    factor = float(base) ** np.ceil(np.log(np.sqrt(np.mean(values**2)) / most) / np.log(base))
+    return values / factor, label if factor == 1 else f"{label} ÷ {number(factor)}"
+
+
+def problem(data: Table | None, intercept: bool = True) -> Problem:
+    """The houses, or the first feature of a table, in units that keep both θ on one map."""
+    if data is not None and not isinstance(data, Table):
+        raise ValueError("data must be a table, from lessons.load_table or lessons.data.")
+    table = data or houses()
+    x, xlabel, notes = table.X[:, 0], table.features[0], []
+    for values, label in ((x, xlabel), (table.y, table.target)):
+        if values.min() == values.max():
+            raise ValueError(f"Every row has the same {label}, so there is no line to draw.")
+    if abs(x.mean()) > 5 * x.std():  # such as years, whose bowl would be too thin to see
+        origin = float(f"{x.min():.{int(np.log10(abs(x.mean()) / x.std())) + 2}g}")
+        x, xlabel = x - origin, f"({xlabel} {'−' if origin > 0 else '+'} {abs(origin):.12g})"
+    (x, xlabel), (y, ylabel) = _tamed(x, xlabel, 10, 4), _tamed(table.y, table.target, 1000, 1000)
+    if len(table.features) > 1:
+        notes.append(f" This lab uses the first feature only, {table.features[0]}.")
+    if len(y) > MOST_DOTS:
+        notes.append(f" Only a sample of the {len(y):,} rows is drawn.")
+    return Problem(x, y, xlabel, ylabel, "row" if data else "house", "".join(notes), intercept)

@@ -1,0 +1,128 @@
+"""A real Jupyter server and a real Chromium, for the browser tests and the benchmarks."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SETTINGS = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
+}
+
+
+def find_chromium():
+    names = [os.environ.get("DOWNHILL_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+class Server:
+    """JupyterLab on loopback, with its notebooks and all its settings under `folder`."""
+
+    def __init__(self, folder, prefix=()):
+        self.root, self.token = Path(folder) / "notebooks", secrets.token_hex()
+        self.root.mkdir(parents=True, exist_ok=True)
+        home = Path(folder) / "home"
+        for name, values in SETTINGS.items():
+            path = home / "lab/user-settings" / f"{name}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        options = [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            "--port=0",
+            f"--IdentityProvider.token={self.token}",
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.extension_manager=readonly",
+            "--JupyterNotebookApp.expose_app_in_browser=True",
+        ]
+        with (home / "server.log").open("w") as log:
+            self.process = subprocess.Popen(
+                [*prefix, sys.executable, "-m", "jupyterlab", *options],
+                cwd=self.root,
+                env=os.environ | dict.fromkeys(places, str(home)),
+                stdout=log,
+                stderr=log,
+            )
+        for _ in range(600):
+            time.sleep(0.1)
+            for path in home.glob("jpserver-*.json"):
+                if text := path.read_text():
+                    self.port = json.loads(text)["port"]
+                    return
+        self.close()
+        raise RuntimeError((home / "server.log").read_text())
+
+    def api(self, path, method="GET"):
+        url = f"http://127.0.0.1:{self.port}/api/{path}?token={self.token}"
+        with urlopen(Request(url, method=method)) as answer:
+            return json.loads(answer.read() or "null")
+
+    def end_kernels(self):
+        for session in self.api("sessions"):
+            self.api(f"sessions/{session['id']}", "DELETE")
+
+    def write(self, *cells):
+        """Make a notebook of these code cells, and give its name."""
+        name = f"{secrets.token_hex(4)}.ipynb"
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.root / name)
+        return name
+
+    def open(self, page, name, port=None, app="lab"):
+        """Open a notebook, in JupyterLab or else in Notebook, and wait for its kernel."""
+        where = f"lab/workspaces/{secrets.token_hex(4)}/tree" if app == "lab" else "notebooks"
+        page.goto(f"http://127.0.0.1:{port or self.port}/{where}/{name}?token={self.token}")
+        wait_until_idle(page)
+
+    def close(self):
+        self.process.terminate()
+        self.process.wait()
+
+
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+
+
+def wait_until_idle(page):
+    ready = f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'"
+    page.wait_for_function(ready, timeout=60_000)
+
+
+def command(page, name, **arguments):
+    """Run a Jupyter command, such as notebook:run-all-cells, to its end."""
+    run = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+    page.evaluate(run, [name, arguments])
+
+
+def find_lab(page, name, nth=0):
+    """The element that holds a lab's controls, picture and caption, scrolled into view."""
+    lab = page.locator(".lab").filter(has=page.locator(f'[data-lab="{name}"]')).nth(nth)
+    lab.scroll_into_view_if_needed()
+    return lab
+
+
+def caption(lab):
+    """The caption, once the picture is the one for the controls' present values."""
+    lab.locator('[data-lab][aria-busy="false"]').wait_for()
+    return lab.locator(".lab-caption").inner_text()
