@@ -31,6 +31,14 @@ from .model import (
     with_ones,
 )
 from .scaling import standardize, unscale
-from .stochastic import Rows, average_iterates, batches, epoch, running_mean, stochastic_slope
+from .stochastic import (
+    Rows,
+    anchored_slope,
+    average_iterates,
+    batches,
+    epoch,
+    running_mean,
+    stochastic_slope,
+)
 from .stopping import cost_settled, gradient_small, theta_settled
 from .validation import cross_validate, held_out_error, polynomial

@@ -23,7 +23,7 @@ def batches(m: int, size: int, seed: int | None) -> Iterator[Rows]:
     random = np.random.default_rng(seed)
     waiting = np.arange(0)
     while True:
-        if len(waiting) < size:  # A batch may straddle two epochs, so that none is short.
+        while len(waiting) < size:  # A batch may straddle epochs, so that none is short.
             waiting = np.append(waiting, np.arange(m) if seed is None else random.permutation(m))
         yield waiting[:size]
         waiting = waiting[size:]
@@ -37,6 +37,16 @@ def stochastic_slope(X: Array, y: Array, rows: Iterator[Rows]) -> Slope:
         return gradient(X.take(batch, axis=0), y.take(batch), theta)
 
     return slope
+
+
+def anchored_slope(X: Array, rows: Iterator[Rows], anchor: Array, grad: Array) -> Slope:
+    """A stochastic slope whose noise fades near `anchor`, where the true gradient is `grad`.
+
+    The batch guesses only how the gradient has changed since the anchor. This is SVRG (Johnson and
+    Zhang, 2013).
+    """
+    change = stochastic_slope(X, np.zeros(len(X)), rows)
+    return lambda theta: grad + change(theta - anchor)
 
 
 def average_iterates(thetas: Array) -> Array:

@@ -1,0 +1,62 @@
+"""Time `fit` against scikit-learn's LinearRegression. Run as `python -m benchmarks.fit`."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+from sklearn.linear_model import LinearRegression
+
+from lessons.fitting import fit
+from lessons.maths import Array
+
+COLUMNS = 20
+SIZES = (100, 100_000, 1_000_000)
+# How much of each column is its own. The rest is shared, which sets the condition number.
+OWN = {"well-conditioned": 1.0, "ill-conditioned": 1e-3}
+TARGETS = {"normal": 1.5, "batch": 0.5}  # the largest ratio allowed, at the largest size
+
+
+def problem(m: int, own: float) -> tuple[Array, Array]:
+    """Columns in unlike units and far from zero, as raw data is."""
+    random = np.random.default_rng(0)
+    Z = own * random.normal(size=(m, COLUMNS)) + (1 - own) * random.normal(size=(m, 1))
+    y = Z @ random.normal(size=COLUMNS) + random.normal(size=m)
+    return (Z + 5) * np.geomspace(1, 100, COLUMNS), y
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The quickest of up to five runs; fewer if they are long."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 2:
+        start = perf_counter()
+        work()
+        times.append(perf_counter() - start)
+    return min(times)
+
+
+def main() -> int:
+    missed = 0
+    print("| Data | Rows | Method | ms | Ratio to scikit-learn | Status | Steps | Target |")
+    print("|---|---|---|---|---|---|---|---|")
+    for kind, own in OWN.items():
+        for m in SIZES:
+            X, y = problem(m, own)
+            peer = seconds(partial(LinearRegression().fit, X, y))
+            for method in ("normal", "batch", "sgd"):
+                result, time = fit(X, y, method), seconds(partial(fit, X, y, method))
+                verdict = ""
+                if m == SIZES[-1] and method in TARGETS:
+                    met = time / peer <= TARGETS[method]
+                    verdict = f"{TARGETS[method]}: {'met' if met else 'MISSED'}"
+                    missed += not met
+                print(
+                    f"| {kind} | {m:,} | {method} | {1000 * time:.1f} | {time / peer:.2f} "
+                    f"| {result.status} | {result.steps:,} | {verdict} |"
+                )
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,3 @@
+"""`fit`: the course's mathematics, made safe for raw data. Read fit.py first."""
+
+from .fit import Fit, fit
