@@ -54,4 +54,5 @@ def highlight(code: str) -> str:
     for token, text in PythonLexer().get_tokens(code):
         kind = next((CLASSES[part] for part in token if part in CLASSES), None)
         html += f'<span class="{kind}">{escape(text)}</span>' if kind else escape(text)
-    return f'<div class="highlight"><pre style="padding: 0.6em">{html}</pre></div>'
+    style = "padding: 0.6em; white-space: pre; overflow-x: auto"
+    return f'<div class="highlight"><pre style="{style}">{html}</pre></div>'
