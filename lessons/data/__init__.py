@@ -1,5 +1,8 @@
 """The shipped data sets, and the reader for a learner's own table."""
 
+from .report import LoadedTable
+from .saving import save_csv
+from .sheet import Sheet, load_table, read_sheet
 from .shipped import (
     HOUSES_FILE,
     cars,

@@ -1,0 +1,127 @@
+"""Choosing columns, what the learner is told, and saving."""
+
+import csv
+import subprocess
+import sys
+from html import escape
+
+import numpy as np
+import pytest
+
+from lessons.data import HOUSES_FILE, Table, load_table, read_sheet, save_csv
+
+SALES = (
+    "id,area,town,beds,price\n1,50,York,1,100\n2,60,Bath,2,130\n3,70,None,2,150\n4,80,York,3,170"
+)
+
+
+def test_defaults_are_the_columns_of_numbers_and_are_announced(write):
+    table = load_table(write(SALES))
+    assert isinstance(table, Table)
+    assert (table.target, table.features) == ("price", ("area", "beds"))
+    assert "No target=" in repr(table) and "No features=" in repr(table)
+    assert load_table(write(SALES), features="price").target == "beds"
+
+
+def test_a_sheet_needs_its_file_only_once(write):
+    path = write(SALES)
+    sheet = read_sheet(path)
+    path.unlink()
+    assert sheet.names == ("id", "area", "town", "beds", "price")
+    assert sheet.numeric == ("area", "beds", "price")
+    first = repr(sheet.table(-1, np.int64(1)))
+    assert sheet.table("beds", (4, "id")).X.tolist() == [[100, 1], [130, 2], [150, 3], [170, 4]]
+    assert repr(sheet.table("price", "area")) == first
+
+
+def test_the_shipped_houses_load_whole():
+    table = load_table(HOUSES_FILE)
+    assert np.array_equal(table.y, np.loadtxt(HOUSES_FILE, delimiter=",", skiprows=1, usecols=4))
+    assert "cap" not in repr(table)
+
+
+def test_a_text_column_becomes_indicators_with_one_level_dropped(write):
+    table = load_table(write(SALES), "price", ["town", "area"])
+    assert table.features == ("town = None", "town = York", "area")
+    assert table.X.tolist() == [[0, 1, 50], [0, 0, 60], [1, 0, 70], [0, 1, 80]]
+    assert "measured against 'Bath'" in repr(table)
+
+
+@pytest.mark.parametrize("levels", [1, 31])
+def test_a_text_column_with_too_few_or_too_many_levels_is_refused(write, levels):
+    text = "town,y\n" + "".join(f"t{i % levels},{i}\n" for i in range(100))
+    with pytest.raises(ValueError, match=rf"'town'.* {levels} different"):
+        load_table(write(text), "y", "town")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"target": "prise"}, r"nearest names are \['price'"),
+        ({"target": 5}, "0 to 4"),
+        ({"features": 1.5}, "0 to 4"),
+        ({"target": "town"}, "'town' must hold numbers"),
+        ({"target": "price", "features": ["area", 4]}, "'price' is chosen twice"),
+        ({"features": []}, "nothing to predict"),
+        ({"decimal": ";"}, "not a decimal mark"),
+        ({"header": 99}, "header=99"),
+    ],
+)
+def test_a_bad_choice_is_explained(write, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        load_table(write(SALES), **arguments)
+
+
+def test_a_name_that_two_columns_share_is_not_guessed(write):
+    with pytest.raises(ValueError, match=r"x \(column 0\)"):
+        load_table(write("x,x,y\n1,2,3\n4,5,6\n"), "y", "x")
+
+
+def test_a_pile_of_equal_extremes_is_pointed_out_and_kept(write):
+    text = "x,y\n" + "".join(f"{i},{min(i, 90)}\n" for i in range(100))
+    table = load_table(write(text))
+    assert len(table.y) == 100
+    assert "'y' has its largest value, 90, in 10 rows" in repr(table)
+    assert "'x' has" not in repr(table)
+
+
+def test_a_row_of_totals_is_pointed_out(write):
+    assert "Row 4 looks like a total" in repr(load_table(write("n,x,y\na,1,2\nb,3,4\nTotal,4,6")))
+
+
+def test_names_and_cells_stay_text_and_the_folder_is_not_shown(write):
+    tag = "<img src=x onerror=alert(1)>"
+    path = write(f"{tag},$x_1$\n{tag},1\n{tag},2\n<b>,3\n", name="a&b.csv")
+    sheet = read_sheet(path)
+    table = sheet.table("$x_1$", tag)
+    for page in (sheet.preview(), table._repr_html_()):
+        assert "<img" not in page and escape(tag) in page and "mathjax_ignore" in page
+    assert "a&amp;b.csv" in table._repr_html_()
+    assert path.parent.name not in repr(table) + table._repr_html_()
+
+
+def test_the_file_libraries_are_imported_only_when_used():
+    code = "import sys, lessons.data; print({'openpyxl', 'charset_normalizer'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_saved_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
+    columns = [np.array([-1.5, 0.1 + 0.2]), ["@a", " +1"], np.array([1, -2])]
+    path = save_csv(tmp_path / "out.csv", ["=SUM(A1)", 'größe, "m"', "n"], columns)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    assert list(csv.reader(path.read_text("utf-8-sig").splitlines())) == [
+        ["'=SUM(A1)", 'größe, "m"', "n"],
+        ["-1.5", "'@a", "1"],
+        ["0.30000000000000004", "' +1", "-2"],
+    ]
+
+
+def test_saving_overwrites_only_when_asked_and_only_with_a_whole_table(write):
+    path = write("precious")
+    with pytest.raises(ValueError, match="overwrite=True"):
+        save_csv(path, ["x", "y"], [[1], [2]])
+    with pytest.raises(ValueError, match=r"lengths \[1, 2\]"):
+        save_csv(path, ["x", "y"], [[1], [2, 3]], overwrite=True)
+    assert path.read_text() == "precious"
+    save_csv(path, ["x", "y"], [[1], [2]], overwrite=True)
+    assert load_table(path, "y", "x").y.tolist() == [2]

@@ -1,0 +1,198 @@
+"""The same table, saved in the ways that people and programs save it."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from lessons.data import load_table, read_sheet
+
+REFERENCE = Path(__file__).parents[3] / "shared" / "reference" / "tables"
+BODY = "2104,399.5\n1600,329.25\n950,-12\n"
+PLAIN = "area,price\n" + BODY
+SPACED = PLAIN.replace(",", "   ")
+EUROPEAN = PLAIN.replace(",", ";").replace(".", ",")
+
+
+def assert_is_the_table(table):
+    assert table.X.tolist() == [[2104], [1600], [950]]
+    assert table.y.tolist() == [399.5, 329.25, -12]
+
+
+NAMED = {
+    "commas": PLAIN,
+    "tabs": PLAIN.replace(",", "\t"),
+    "bars": PLAIN.replace(",", " | "),
+    "semicolons and decimal commas": EUROPEAN,
+    "aligned": SPACED,
+    "aligned with decimal commas": SPACED.replace(".", ","),
+    "aligned with spaced words": "big town  area  price\nSt Ives  2104  399.5\nYork  1600  329.25\n"
+    "Bath  950  -12",
+    "aligned under a numbered title": "Table 1\n" + SPACED,
+    "savetxt": "# area price\n2104 399.5\n# 7 8\n1600 329.25\n950 -12\n",
+    "CRLF": PLAIN.replace("\n", "\r\n"),
+    "CR": PLAIN.replace("\n", "\r"),
+    "title": "House prices\n\n" + PLAIN,
+    "title with a comma": "House prices, Leeds\n" + PLAIN,
+    "title with a year": "House prices,2024\n" + PLAIN,
+    "padded title": "House prices;\n;\n" + EUROPEAN,
+    "sep line": "sep=;\n" + EUROPEAN,
+    "units": "area,price\nm²,$\n" + BODY,
+    "units with a dash": "area,price\n-,$\n" + BODY,
+    "header repeated": PLAIN.replace("950", "area,price\n950"),
+    "footer": PLAIN + "\nSource: a survey\n",
+    "long footer": PLAIN + "Source: one, two, three\n",
+    "empty rows and columns": ",,,\n,area,,price\n,2104,,399.5\n\n,1600,,329.25\n,950,,-12\n,,,",
+    "trailing separators": "area,price\n" + BODY.replace("\n", ",\n"),
+    "row names": '"","area","price"\n"1",2104,399.5\n"2",1600,329.25\n"3",950,-12\n',
+    "untitled row names": '"area" "price"\n"1" 2104 399.5\n"2" 1600 329.25\n"3" 950 -12\n',
+    "case and spaces": " AREA , Price\u00a0\n" + BODY,
+    "cell of two lines": 'note,area,price\n"a\nb",2104,399.5\nc;d,1600,329.25\n,950,-12\n',
+    "tabs and addresses": "at\tarea\tprice\nFlat 1\t2104\t399.5\nFlat 2\t1600\t329.25\n"
+    "Flat 3\t950\t-12",
+}
+
+
+@pytest.mark.parametrize("form", NAMED)
+def test_every_layout_gives_the_same_numbers(write, form):
+    assert_is_the_table(load_table(write(NAMED[form]), "price", "area"))
+
+
+@pytest.mark.parametrize("title", ["", "House prices in Leeds this year\n"])
+@pytest.mark.parametrize("text", [PLAIN, EUROPEAN, SPACED, SPACED.replace(".", ",")])
+def test_a_file_with_no_header_keeps_its_first_row(write, title, text):
+    assert_is_the_table(load_table(write(title + text.split("\n", 1)[1]), 1, 0))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Größe m² €", code) for code in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")]
+    + [("£", "cp1252"), ("T °C", "cp1252"), ("Price (£)", "cp1252"), ("âge 👩‍🔬 ✅", "utf-8")],
+)
+def test_names_survive_their_encoding(write, name, encoding):
+    table = load_table(write(PLAIN.replace("area", name), encoding))
+    assert table.features == (name,)
+    assert_is_the_table(table)
+
+
+def test_other_code_pages_are_read_when_named(write):
+    path = write(PLAIN.replace("area", "Площадь"), "cp1251")
+    assert_is_the_table(load_table(path, "price", "Площадь", encoding="cp1251"))
+    for wrong in ("utf-8", "no such thing"):
+        with pytest.raises(ValueError, match="encoding"):
+            load_table(path, encoding=wrong)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("land,2019,2020\nA,1,2\nB,3,4\n", ("land", "2019", "2020")),
+        ("area,2020\n1,2\n3,4\n", ("area", "2020")),
+        (",0,1\n0,1,2\n1,3,4\n", ("column 0", "0", "1")),
+    ],
+)
+def test_numbers_that_name_columns_are_not_data(write, text, names):
+    sheet = read_sheet(write(text))
+    assert sheet.names == names
+    assert sheet.table().y.tolist() == [2, 4]
+
+
+def test_header_argument_says_which_row_holds_the_names(write):
+    table = load_table(write("10,20\n" + BODY), "20", "10", header=1)
+    assert_is_the_table(table)
+    assert len(load_table(write("2019,2020\n1,2\n"), header=0).y) == 2
+
+
+def test_rows_are_numbered_as_in_the_file(write):
+    table = load_table(write("sep=,\nTitle\n\nx,y\n1,2\n\n3,NA\n5,6\n"))
+    assert table.rows.tolist() == [5, 8]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2\n3,4,500\n5,6\n7,8\n",
+        "x,y,\n1,2,\n3,4,500,\n5,6,\n",
+        "x,y\n\n1,399,900\n2,329,900\n",
+        "x y z\n1 2 3\n4   6\n7 8 9\n",
+        'x,y\n1,2\n"3,4\n5,6\n7,8\n',
+    ],
+)
+def test_a_row_whose_numbers_would_change_column_is_refused(write, text):
+    with pytest.raises(ValueError, match="Row 3 has"):
+        load_table(write(text))
+
+
+def test_a_workbook_is_read_from_its_first_sheet_with_a_table(workbook):
+    rows = [["Prices"], [], [None, "area", "price"], [None, 2104, 399.5], [None, "1600", 329.25]]
+    path = workbook(About=[["Read me"]], Sales=[*rows, [None, 950, -12]], Old=[[1, 2], [3, 4]])
+    table = load_table(path)
+    assert_is_the_table(table)
+    assert table.rows.tolist() == [4, 5, 6]
+    assert "'Sales'" in repr(table)
+    assert load_table(path, sheet="Old").y.tolist() == [2, 4]
+    with pytest.raises(ValueError, match=r"no sheet 'New'.*Sales"):
+        load_table(path, sheet="New")
+
+
+def test_a_stored_number_in_a_workbook_is_never_ambiguous(workbook):
+    path = workbook(Data=[["x", "y"], [1.234, "1,5"], [2.345, "2,500"], [3.456, "#DIV/0!"]])
+    table = load_table(path, decimal=",")
+    assert (table.X.tolist(), table.y.tolist()) == ([[1.234], [2.345]], [1.5, 2.5])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "empty"),
+        (b"\n \n", "empty"),
+        (b",,\n,,\n", "rows of numbers"),
+        (b"x,y\n", "rows of numbers"),
+        (b"x\n1\n2\n", "two columns"),
+        (b"%PDF-1.4\n1 0 obj\n2 0 obj\n", "not a table"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a table"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", "not a table"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0", "not a table"),
+        (b"PK\3\4 cut short", "not a table"),
+        pytest.param(b"1,2\n" * 300 + b"3\0,4\n", "not a table", id="late NUL"),
+        pytest.param(b"1," * 1000 + b"1\n", "1,000 columns", id="wide"),
+        pytest.param(b"1," * 100_000, "too long", id="one long line"),
+    ],
+)
+def test_what_is_not_a_table_is_refused_plainly(write, content, message):
+    with pytest.raises(ValueError, match=rf"Cannot read data\.csv\..*{message}"):
+        load_table(write(content))
+
+
+def test_a_missing_file_or_a_folder_is_refused(tmp_path):
+    for path in (tmp_path / "absent.csv", tmp_path):
+        with pytest.raises(ValueError, match="Check the path"):
+            load_table(path)
+
+
+def test_more_than_200_mb_is_refused_packed_or_not(tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(200_000_001)
+    packed = zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with packed:
+        packed.write(tmp_path / "big.csv", "xl/worksheets/sheet1.xml")
+    for name in ("big.csv", "big.xlsx"):
+        with pytest.raises(ValueError, match="200 MB"):
+            load_table(tmp_path / name)
+
+
+def test_1000_columns_are_within_the_limit(write):
+    assert load_table(write(("1," * 999 + "2\n") * 2)).X.shape == (2, 999)
+
+
+@pytest.mark.skipif(not REFERENCE.exists(), reason="the published tables are not at hand")
+def test_published_tables_give_their_known_fits():
+    cases = json.loads((REFERENCE / "expected.json").read_text())
+    assert cases
+    for case in cases:
+        table = load_table(REFERENCE / case["file"], case["target"], case["features"])
+        theta = np.linalg.lstsq(np.c_[np.ones(len(table.y)), table.X], table.y)[0]
+        assert len(table.y) == case["complete_rows"], case["file"]
+        assert theta == pytest.approx([case["intercept"], *case["coefficients"]], rel=1e-7)
