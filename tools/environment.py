@@ -44,7 +44,7 @@ def create() -> None:
     PYTHON.unlink(missing_ok=True)  # first, so that a half-cleared folder is never usable
     venv.create(VENV, clear=True, symlinks=not WINDOWS)
     UNFINISHED.touch()
-    if subprocess.call([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL):
+    if subprocess.call([PYTHON, "-m", "ensurepip", "--default-pip"], stdout=subprocess.DEVNULL):
         sys.exit("Could not put pip in .venv. On Debian or Ubuntu: sudo apt install python3-venv")
     UNFINISHED.unlink()
 

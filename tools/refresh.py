@@ -47,7 +47,8 @@ def refresh(path: Path) -> bool:
     """Run one notebook in its own folder, and say whether the file changed."""
     before = path.read_bytes()
     notebook = nbformat.reads(before.decode(), as_version=4)
-    NotebookClient(notebook, kernel_name="python3", timeout=120).execute(cwd=path.parent)
+    client = NotebookClient(notebook, kernel_name="python3", timeout=120)
+    client.execute(cwd=path.parent, transport_encryption="auto")  # or each kernel prints a warning
     tidy(notebook)
     after = (nbformat.writes(notebook) + "\n").encode()
     if path.read_bytes() != before:

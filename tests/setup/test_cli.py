@@ -1,0 +1,124 @@
+import os
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import types
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lessons import cli
+
+NAMES = ["00_start_here.ipynb", "01_fit_a_line.ipynb", "02_the_cost_bowl.ipynb"]
+
+
+@pytest.fixture
+def downhill(monkeypatch, tmp_path, capsys):
+    def downhill(*words):
+        monkeypatch.setattr(sys, "argv", ["downhill", *map(str, words)])
+        cli.main()
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    return downhill
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=20)
+@given(st.dictionaries(st.sampled_from([*NAMES, "notes.txt"]), st.binary()))
+def test_copying_adds_the_missing_notebooks_and_changes_nothing_else(root, mine):
+    course = {path.name: path.read_bytes() for path in root.glob("notebooks/*.ipynb")}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, content in mine.items():
+            (folder / file).write_bytes(content)
+        cli.copy(folder)
+        assert {path.name: path.read_bytes() for path in folder.iterdir()} == course | mine
+
+
+def test_copy_says_what_it_kept(downhill, tmp_path):
+    downhill("copy", "class/week 1")
+    (tmp_path / "class/week 1" / NAMES[0]).write_text("my answers")
+    output = downhill("copy", "class/week 1")
+    assert f"Kept your {NAMES[0]} (different from the course's)" in output
+    assert f"Kept your {NAMES[1]} (the same as the course's)" in output
+    assert "Copied 0 of" in output
+
+
+def test_a_file_given_as_the_folder_is_refused_and_kept(downhill, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(SystemExit, match=r"Could not write to .*notes"):
+        downhill("copy", "notes")
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize("words", [["copy"], ["site"], ["cpoy", "here"], ["--port", "x"]])
+def test_bad_arguments_write_nothing(downhill, tmp_path, words):
+    with pytest.raises(SystemExit, match=r"^2$"):
+        downhill(*words)
+    assert not list(tmp_path.iterdir())
+
+
+def test_site_builds_from_the_courses_notebooks(downhill, monkeypatch, tmp_path, root):
+    calls = []
+    site = types.SimpleNamespace(build=lambda *folders: calls.append(folders))
+    monkeypatch.setitem(sys.modules, "lessons.site", site)
+    downhill("site", "pages")
+    assert calls == [(root / "notebooks", tmp_path / "pages")]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listening(server):
+    """Jupyter prints its link a moment before it listens."""
+    for _ in range(600):
+        sockets = psutil.Process(server.pid).net_connections()
+        if addresses := {tuple(s.laddr) for s in sockets if s.status == "LISTEN"}:
+            return addresses
+        time.sleep(0.05)
+    return set()
+
+
+def get(url, target):
+    connection = HTTPConnection(url.hostname, url.port, timeout=30)
+    try:
+        connection.request("GET", target)
+        return connection.getresponse().status
+    finally:
+        connection.close()
+
+
+@pytest.mark.parametrize("in_checkout", [False, True])
+def test_jupyter_opens_lesson_00_on_loopback_and_asks_for_its_token(tmp_path, root, in_checkout):
+    folder = root / "notebooks" if in_checkout else tmp_path / "my [α] lessons"
+    lesson = f"notebooks/{NAMES[0]}" if in_checkout else NAMES[0]
+    private = {"JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_RUNTIME_DIR": str(tmp_path)}
+    with subprocess.Popen(
+        [sys.executable, "-m", "lessons.cli", folder, "--no-browser", f"--port={free_port()}"],
+        env=os.environ | private | {"PYTHONUTF8": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    ) as server:
+        try:
+            links = (re.search(r"http://127\S+", line) for line in server.stdout)
+            url = urlsplit(next(filter(None, links))[0])
+            assert url.path == f"/lab/tree/{lesson}"
+            assert re.fullmatch(r"token=\w{32,}", url.query)
+            assert listening(server) == {("127.0.0.1", url.port)}
+            assert get(url, f"/api/contents/{lesson}?{url.query}") == 200
+            assert get(url, f"/api/contents/{lesson}") == 403
+        finally:
+            server.kill()

@@ -1,0 +1,74 @@
+"""Each way to install, in a new venv outside the checkout, with this one's libraries on loan."""
+
+import os
+import site
+import sys
+import sysconfig
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+PIP = [sys.executable, "-m", "pip"]
+OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
+
+
+def files(folder):
+    paths = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+    return {path.relative_to(folder): path.read_bytes() for path in paths if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory, copy_checkout, run):
+    names = "lessons", "notebooks", "pyproject.toml", "README.md", "LICENSE", ".gitignore"
+    folder = copy_checkout(tmp_path_factory.mktemp("source"), *names, ".gitattributes")
+    who = "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"
+    for words in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
+        run("git", *who, *words, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("route", ["wheel", "git", "editable"])
+def test_an_install_has_the_whole_course_and_its_command(route, source, run, tmp_path):
+    home = tmp_path / "venv"
+    venv.create(home, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", vars={"base": home, "platbase": home})
+    python, downhill = (Path(paths["scripts"], name) for name in ("python", "downhill"))
+    # A folder named in a .pth file has its own .pth files ignored, so the checkout stays hidden.
+    Path(paths["purelib"], "loan.pth").write_text("\n".join(site.getsitepackages()))
+
+    if route == "wheel":
+        run(*PIP, "wheel", *OFFLINE, source, cwd=tmp_path)
+        target = list(tmp_path.glob("*.whl"))
+    else:
+        target = [f"git+{source.as_uri()}"] if route == "git" else ["-e", source]
+    run(python, "-m", "pip", "install", *OFFLINE, "--ignore-installed", *target, cwd=tmp_path)
+
+    package = Path(run(python, "-c", "import lessons; print(*lessons.__path__)", cwd=home).strip())
+    assert package.is_relative_to(source if route == "editable" else home)
+    assert files(source / "lessons").items() <= files(package).items()
+    project = tomllib.loads((source / "pyproject.toml").read_text("utf-8"))["project"]
+    assert run(downhill, "--version", cwd=tmp_path).strip() == project["version"]
+    assert "downhill copy DIR" in run(downhill, "--help", cwd=tmp_path)
+    run(downhill, "copy", "mine", cwd=tmp_path)
+    assert (tmp_path / "mine" / "00_start_here.ipynb").exists()
+    assert files(tmp_path / "mine") == files(source / "notebooks")
+
+
+def pins(path):
+    lines = path.read_text("utf-8").splitlines()
+    return dict(line.lower().split("==") for line in lines if "==" in line)
+
+
+def test_every_dependency_is_pinned_within_its_range(root):
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    pinned = pins(root / "requirements.txt")
+    for requirement in map(Requirement, project["dependencies"]):
+        assert pinned[requirement.name.lower()] in requirement.specifier
+
+
+def test_binder_adds_only_versions_that_are_tested(root):
+    tested = pins(root / "requirements-dev.txt")
+    assert pins(root / "binder/requirements.txt").items() <= tested.items()

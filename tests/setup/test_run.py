@@ -1,0 +1,127 @@
+"""run.py with a real venv and pip, on a toy course that installs without a network."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tools import check
+
+WHEEL = "toy-1-py3-none-any.whl"
+REQUIREMENTS = f"--no-index\n./{WHEEL}\n"
+TOY = {
+    "lessons/cli.py": "import sys; print('opened', *sys.argv[1:])",
+    "tools/check.py": "import sys; print('checked', *sys.argv[1:]); sys.exit(3)",
+    "toy-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: toy\nVersion: 1\n",
+    "toy-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    "toy-1.dist-info/RECORD": "",
+}
+OLD_PYTHONS = [
+    *Path.home().glob(".pyenv/versions/2.7.*/bin/python"),
+    *Path.home().glob(".pyenv/versions/3.[6-9].*/bin/python"),
+    *Path.home().glob(".pyenv/versions/3.10.*/bin/python"),
+]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, copy_checkout, run):
+    folder = copy_checkout(tmp_path_factory.mktemp("a course"), "run.py", "tools")
+    with zipfile.ZipFile(folder / WHEEL, "w") as wheel:
+        for name, text in TOY.items():
+            wheel.writestr(name, text)
+    (folder / "requirements.txt").write_text(REQUIREMENTS)
+    (folder / "requirements-dev.txt").write_text("-r requirements.txt\n")
+    (folder / "pyproject.toml").touch()
+    assert "Successfully installed toy" in run(sys.executable, "run.py", cwd=folder)
+    return folder, shutil.copytree(folder, tmp_path_factory.mktemp("saved") / "c", symlinks=True)
+
+
+@pytest.fixture
+def course(installed):
+    """The toy course as it was after its first start."""
+    folder, saved = installed
+    shutil.rmtree(folder)
+    return shutil.copytree(saved, folder, symlinks=True)
+
+
+def test_a_second_start_installs_nothing_and_works_from_any_folder(course, run, tmp_path):
+    output = run(sys.executable, course / "run.py", "--no-browser", cwd=tmp_path)
+    assert output == f"opened {course / 'notebooks'} --no-browser\n"
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml"])
+def test_a_changed_file_is_installed_once(course, run, name):
+    with (course / name).open("a") as file:
+        file.write("# changed\n")
+    assert "Installing requirements.txt" in run(sys.executable, "run.py", cwd=course)
+    assert "Installing" not in run(sys.executable, "run.py", cwd=course)
+
+
+def test_the_test_command_adds_its_tools_and_passes_on_arguments_and_status(course, run):
+    output = run(sys.executable, "run.py", "test", "-k", "bowl", cwd=course, status=3)
+    assert output.startswith("Installing requirements-dev.txt.")
+    assert output.endswith("checked -k bowl\n")
+
+
+def test_test_tools_that_cannot_be_fetched_leave_the_course_working(course, run):
+    (course / "requirements-dev.txt").write_text("--no-index\n./missing-1-py3-none-any.whl\n")
+    assert "The install failed" in run(sys.executable, "run.py", "test", cwd=course, status=1)
+    assert run(sys.executable, "run.py", cwd=course).startswith("opened")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="holds pip still with a named pipe")
+def test_a_killed_install_is_started_afresh(course, run):
+    os.mkfifo(course / "pipe")
+    (course / "requirements.txt").write_text("-r pipe\n")
+    process = subprocess.Popen([sys.executable, "run.py"], cwd=course, start_new_session=True)
+    with (course / "pipe").open("w"):  # opens once pip is reading it
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    next(course.glob(".venv/**/lessons/cli.py")).write_text("half a fi")
+
+    (course / "requirements.txt").write_text(REQUIREMENTS)
+    assert run(sys.executable, "run.py", cwd=course).endswith(f"opened {course / 'notebooks'}\n")
+
+
+def test_the_environment_has_its_own_pip_command(course):
+    assert shutil.which("pip", path=course / ".venv" / ("Scripts" if os.name == "nt" else "bin"))
+
+
+def test_a_mistyped_command_is_refused_before_any_install(copy_checkout, run, tmp_path):
+    copy_checkout(tmp_path, "run.py", "tools")
+    assert "no command 'tset'" in run(sys.executable, "run.py", "tset", cwd=tmp_path, status=1)
+    assert not (tmp_path / ".venv").exists()
+
+
+def test_python_3_10_is_told_that_it_is_too_old(copy_checkout, run, tmp_path):
+    copy_checkout(tmp_path, "run.py")
+    pretend = "import sys; sys.version_info = (3, 10, 9); import run"
+    (line,) = run(sys.executable, "-c", pretend, cwd=tmp_path, status=1).splitlines()
+    assert line.startswith("Downhill needs Python 3.11 or later, and this is 3.10")
+
+
+@pytest.mark.skipif(not OLD_PYTHONS, reason="pyenv has no Python older than 3.11")
+def test_real_old_pythons_get_one_line(copy_checkout, run, tmp_path):
+    copy_checkout(tmp_path, "run.py")
+    for python in OLD_PYTHONS:
+        (line,) = run(python, "run.py", cwd=tmp_path, status=1).splitlines()
+        assert line.startswith("Downhill needs Python 3.11 or later")
+
+
+@pytest.mark.parametrize("tool", ["ruff", "mypy", "pytest"])
+def test_any_failing_check_fails_the_run_and_the_rest_still_run(monkeypatch, tool):
+    ran = []
+
+    def call(command, cwd):
+        ran.append(command[2])
+        return int(command[2] == tool)
+
+    monkeypatch.setattr(subprocess, "call", call)
+    with pytest.raises(SystemExit, match=f"Failed: {tool}"):
+        check.main([])
+    assert ran == ["ruff", "ruff", "mypy", "pytest"]
