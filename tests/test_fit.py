@@ -190,9 +190,10 @@ def test_collinear_and_constant_columns_are_named_and_predictions_stay_right(met
 
 
 @each_method
-def test_a_full_set_of_indicator_columns_predicts_each_groups_mean(method):
-    _, y = problem(m=6000)
-    group = np.arange(6000) % 7 % 3
+@pytest.mark.parametrize("m", [20, 6000, 1_000_000])
+def test_a_full_set_of_indicator_columns_predicts_each_groups_mean(m, method):
+    _, y = problem(m, n=1)
+    group = np.arange(m) % 7 % 3
     result = fit(np.eye(3)[group], y, method)
     assert_allclose(result.predict(np.eye(3)), [y[group == g].mean() for g in range(3)], rtol=1e-4)
     assert result.notes[0].startswith("Collinear: column 0, column 1, column 2.")
@@ -207,6 +208,10 @@ def test_fewer_rows_than_columns_are_fitted_exactly_with_a_note(m, method):
     assert_allclose(result.predict(X), y, rtol=1e-4)
     assert f"parameters (9) than rows ({m})" in result.notes[0]
     assert "column 7" in result.notes[1]
+
+
+def test_a_note_lists_thirty_columns_and_counts_the_rest():
+    assert "column 29 and 70 more." in fit(*problem(m=5, n=100)).notes[1]
 
 
 @each_method

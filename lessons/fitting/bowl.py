@@ -35,8 +35,9 @@ class Bowl:
             R = self._triangle()
             U, roots, directions = np.linalg.svd(R[:, used] / len(y) ** 0.5, full_matrices=False)
             b = U.T @ R[:, -1] / len(y) ** 0.5
-        # A direction is level if rounding the data could make it so. Offsets coarsen the rounding.
-        grain = EPSILON * (1 + np.append(0, np.abs(self.centre) / self.spread)[used])
+        # A direction is level if rounding could make it so. Offsets and long sums add to rounding.
+        offsets = np.append(0, np.abs(self.centre) / self.spread)[used]
+        grain = EPSILON * (1 + offsets + len(y) / BLOCK)
         curved = roots > np.minimum(20 * np.abs(directions) @ grain, 1e-6)
         self.tied = used[1:][np.sum(directions[curved, 1:] ** 2, axis=0) < 1 - 1e-10] - 1
         valley = np.abs(directions[curved][roots[curved].argmin(), 1:])
@@ -82,9 +83,10 @@ class Bowl:
     def round_off(self, theta: Array) -> float:
         """An estimate of how far round-off alone may have put a scaled theta from the best one."""
         condition, length = self.steepest / self.flattest, np.linalg.norm(theta)
+        epsilon = EPSILON * (1 + len(self.y) / BLOCK) ** 0.5
         if self.from_H:
-            return EPSILON * condition * (length + self.miss)
-        return EPSILON * (condition**0.5 * length + condition * self.miss)
+            return epsilon * condition * (length + self.miss)
+        return epsilon * (condition**0.5 * length + condition * self.miss)
 
     def in_units(self, theta: Array) -> Array:
         """A scaled theta in the data's own units."""

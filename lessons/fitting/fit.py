@@ -80,7 +80,8 @@ def _judge(bowl: Bowl, theta: Array, method: str) -> Status:
 
 def _notes(bowl: Bowl, method: str, status: Status, names: Sequence[str]) -> tuple[str, ...]:
     def listed(columns: ArrayLike) -> str:
-        return ", ".join(repr(names[j]) if names else f"column {j}" for j in np.ravel(columns))
+        words = [repr(names[j]) if names else f"column {j}" for j in np.ravel(columns)]
+        return ", ".join(words[:30]) + (f" and {len(words) - 30:,} more" if words[30:] else "")
 
     (m, n), notes = bowl.X.shape, []
     if m <= n:
