@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..maths import Array
 
 
@@ -13,6 +16,19 @@ class Table:
     y: Array
     features: tuple[str, ...]
     target: str
+
+    def split(self, share: float = 0.25, seed: int = 0) -> tuple["Table", "Table"]:
+        """Rows to learn from, and a share of rows to hold out, drawn at random."""
+        out = self.held_out(share, seed)
+        train, held = (Table(self.X[i], self.y[i], self.features, self.target) for i in (~out, out))
+        return train, held
+
+    def held_out(self, share: float = 0.25, seed: int = 0) -> NDArray[np.bool_]:
+        """For each row, whether `split` holds it out."""
+        m = len(self.y)
+        if not 1 <= share * m <= m - 1:
+            raise ValueError(f"Holding out {share:.0%} of {m} rows leaves one part empty.")
+        return np.random.RandomState(seed).permutation(m) < int(share * m)
 
     def __repr__(self) -> str:
         return f"{len(self.y):,} rows: {self.target} from {'; '.join(self.features)}"

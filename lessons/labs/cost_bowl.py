@@ -138,7 +138,7 @@ def bowl_3d(data: Table | None = None, **first: Any) -> Lab:
 def drag_a_house(data: Table | None = None, **first: Any) -> Lab:
     """The data make the bowl: move a point, and the bowl and its bottom move."""
     whole = problem(data)
-    p = whole.rows(np.argsort(whole.x)[np.unique(np.linspace(0, len(whole.x) - 1, 8).astype(int))])
+    p = whole.rows(whole.spread(8))
     fig, (left, right) = figure(1.3, 1)
     panels.fit_axes(left, p, f"{len(p.y)} of the {p.noun}s: drag them", dots=False)
     panels.fit_line(left, p.best, FAINT, width=1.2)

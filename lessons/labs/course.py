@@ -39,11 +39,11 @@ def course_lab(
     return Lab(name, figure, explained, controls, description, sealed=yours is None, **more)
 
 
-def tame(function: Function, *shape: int) -> Function:
+def tame(function: Function, *shape: int, seconds: float = SECONDS) -> Function:
     """The learner's function, guarded for one frame, and held to returning numbers of a shape."""
     if not attempted(function):
         raise LearnerError("Your function is not attempted yet.")
-    safe = guarded(function, SECONDS)
+    safe = guarded(function, seconds)
 
     def call(*arguments: Any) -> Array:
         result = safe(*arguments)

@@ -70,9 +70,7 @@ def _seen_and_unseen(data: Table | None) -> tuple[Problem, Problem]:
     p = problem(data)
     if data is None:
         return p, problem(shipped.unseen_houses())
-    if len(p.y) < 4:
-        raise ValueError("This lab needs at least 4 rows, so that some can be held out.")
-    out = np.isin(np.arange(len(p.y)), sample(len(p.y), len(p.y) // 4))
+    out = data.held_out()
     return p.rows(~out), p.rows(out)
 
 
@@ -92,11 +90,7 @@ def unseen_houses(data: Table | None = None, **first: Any) -> Lab:
         pen.line(left, [x, x, left.get_xlim()[0]], [left.get_ylim()[0], h, h], FIT, 1, linestyle=":")
         pen.mark(left, x, h, FIT, "D", markeredgecolor="white")
         misses = [np.sqrt(2 * rows.costs(theta)) for rows in (p, new)]
-        for i, (miss, colour) in enumerate(zip(misses, (DATA, UNSEEN), strict=True)):
-            height = min(miss, right.get_ylim()[1])
-            pen.shapes(right, (SQUARE * [0.6, height] + [i - 0.3, 0])[None], colour, 0.45)
-            shown = number(miss) + (" ↑" if height < miss else "")
-            pen.label(right, i, height, shown, dy=-4 if height > 0.85 * right.get_ylim()[1] else 3)
+        panels.bars(right, misses, (DATA, UNSEEN))
         return (
             f"At x = {number(x)} this line predicts {number(h)}. It typically misses the {p.noun}s "
             f"it has seen by {number(misses[0])}, and those it has not by {number(misses[1])}."

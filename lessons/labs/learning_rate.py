@@ -59,7 +59,7 @@ def learning_rate(
         return f"{behaviour(p, alpha, reveal)} {end}"
 
     controls = {"alpha": _alpha_slider(p, 0.9), "steps": slider("steps taken", range(STEPS + 1), STEPS)}
-    controls |= p.theta_sliders(p.far(), "start ") | {"reveal": Checkbox(description="reveal the limit", indent=False)}
+    controls |= p.theta_sliders(p.far(), "start ") | {"reveal": Checkbox(description="reveal the limit")}
     presets = _alphas(p, {"Crawl": 0.005, "Converge": 0.45, "Zigzag": 0.95, "Diverge": 1.06})
     presets["Diverge from close by"] = presets["Diverge"] | {"theta0": p.best[0], "theta1": p.best[1] + 0.02 * p.reach}
     return course_lab(
@@ -133,7 +133,7 @@ def two_directions(data: Table | None = None, **first: Any) -> Lab:
         )
         if fast <= -1:
             return f"{said}α is not under 2/λ = {number(p.limit)}, so the steep part never dies away."
-        wait = np.ceil(np.log(0.01) / np.log(max(abs(slow), abs(fast), 1e-9)))
+        wait = maths.steps_needed(curvatures, alpha)
         return f"{said}The {'flat' if slow > -fast else 'steep'} part sets the wait: {wait:,.0f} steps to shrink to 1%."
 
     return course_lab(

@@ -38,12 +38,12 @@ def fit_line(ax: Axes, theta: Any, colour: Any = FIT, **more: Any) -> None:
 
 
 def map_axes(
-    ax: Axes, centre: Any, reach: float, labels: tuple[str, str] = ("intercept θ₀", "slope θ₁")
+    ax: Axes, centre: Any, reach: float, labels: tuple[str, str] = ("intercept θ₀", "slope θ₁"), title: str = "The cost, from above"
 ) -> None:
     """Both axes have one scale, so that shapes and right angles are true."""
     half = reach * ax.bbox.size / ax.bbox.size.min()
     (left, bottom), (right, top) = centre - half, centre + half
-    name(ax, "The cost, from above", *labels, (left, right), (bottom, top))
+    name(ax, title, *labels, (left, right), (bottom, top))
 
 
 def ellipse_axes(H: Array, heights: Any, longest: float = np.inf) -> Array:
@@ -64,15 +64,15 @@ def contours(ax: Axes, H: Array, best: Array, heights: Any = None, colour: Any =
     ax.add_artist(PathPatch(path, fill=False, color=colour, lw=0.7 if colour == FAINT else 1.8))
 
 
-def bowl_map(ax: Axes, p: Problem, reach: float | None = None) -> None:
-    map_axes(ax, p.best, reach or p.reach)
+def bowl_map(ax: Axes, p: Problem, reach: float = 0, title: str = "The cost, from above") -> None:
+    map_axes(ax, p.best, reach or p.reach, title=title)
     contours(ax, p.H, p.best)
     pen.star(ax, *p.best)
 
 
 def path(ax: Axes, thetas: Array, colour: Any = PATH, beads: int = 40, **more: Any) -> None:
     """A run on the map, with its start ringed and named."""
-    pen.trail(ax, thetas[:, 0], thetas[:, 1], colour, beads, **more)
+    pen.trail(ax, thetas[:, 0], thetas[:, 1], colour, beads, width=1, **more)
     if colour == PATH:
         pen.mark(ax, *thetas[0], INK, markerfacecolor="white")
         across, up = ax.transLimits.transform(thetas[0])
@@ -90,11 +90,15 @@ def cost_axes(ax: Axes, floor: float, first: float, steps: int, room: float = 30
         pen.label(ax, steps, floor, "lowest possible", BEST, dx=-1, dy=-4)
 
 
-def curve(ax: Axes, values: Array, colour: Any = PATH, **more: Any) -> None:
-    """Values against their step. On a log scale, those under the panel rest on its floor."""
+def excess_axes(ax: Axes, steps: int) -> None:
+    name(ax, "How far from the best", "step", "J above the lowest, %", (0, steps), (1e-3, 1e4), "y")
+
+
+def curve(ax: Axes, values: Array, colour: Any = PATH, x: Any = None, **more: Any) -> None:
+    """Values against x, or their step. On a log scale, those under the panel rest on its floor."""
     if ax.get_yscale() == "log":
         values = np.maximum(values, ax.get_ylim()[0])
-    pen.trail(ax, np.arange(len(values)), values, colour, **more)
+    pen.trail(ax, np.arange(len(values)) if x is None else x, values, colour, **more)
 
 
 def parabola_axes(ax: Axes, p: Problem) -> Array:
@@ -108,3 +112,15 @@ def parabola_axes(ax: Axes, p: Problem) -> Array:
     pen.line(ax, slopes[:, 0], costs, (INK, 0.55), 1.4)
     pen.star(ax, p.best[0], p.floor)
     return slopes
+
+
+def bars(ax: Axes, values: Any, colours: Any) -> None:
+    """A bar at each of 0, 1, 2 and on. One that leaves the panel ends in an arrow."""
+    low, high = ax.get_ylim()
+    for i, (value, colour) in enumerate(zip(values, colours, strict=True)):
+        end = float(np.clip(value, low, high))
+        width, thinnest = 0.6 * ax.bbox.width / np.ptp(ax.get_xlim()), 0.005 * (high - low)
+        foot = -np.copysign(thinnest, end)  # so that a bar of nearly nothing can still be seen
+        pen.line(ax, (i, i), (foot, end - foot), colour, width, solid_capstyle="butt")
+        if end != value:
+            pen.mark(ax, i, end, INK, "^" if value > high else "v", clip_on=False)

@@ -99,6 +99,6 @@ def trail(ax: Axes, x: ArrayLike, y: ArrayLike, colour: Any, beads: int = 0, **m
         mark(ax, *at[-1], colour, tip, 18, transform=ax.transAxes, clip_on=False, markeredgewidth=0)
     elif len(inside):
         mark(ax, *at[-1], colour, size=6, transform=ax.transAxes, clip_on=False)
-    line(ax, at[:, 0], at[:, 1], colour, 1.4, transform=ax.transAxes, **more)
+    line(ax, at[:, 0], at[:, 1], colour, transform=ax.transAxes, **{"width": 1.3} | more)
     if beads:
-        dots(ax, *points[: min(beads, last + 1)].T, colour, 3.6)
+        dots(ax, *points[: min(beads, last + 1)].T, colour, 3.2)

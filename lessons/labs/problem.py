@@ -1,5 +1,6 @@
 """A line to fit, with the facts about its bowl and the sliders that suit it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -38,8 +39,17 @@ class Problem:
     def rows(self, chosen: Any) -> "Problem":
         return replace(self, x=self.x[chosen], y=self.y[chosen])
 
+    def spread(self, count: int) -> Any:
+        """A few row numbers, from the smallest x to the largest."""
+        return np.argsort(self.x, stable=True)[np.unique(np.linspace(0, len(self.x) - 1, count).astype(int))]
+
     def costs(self, thetas: Array) -> Array:
         return self.floor + maths.excess_cost(self.H, self.best, thetas)
+
+    def excess(self, thetas: Array) -> Array:
+        """How far J is above its lowest value, in per cent."""
+        floor = max(self.floor, 1e-9 * float(self.y.var()))  # A perfect fit has a floor of zero.
+        return 100 * maths.excess_cost(self.H, self.best, thetas) / floor
 
     def run(self, alpha: float, start: Any, steps: int) -> maths.Run:
         return maths.descend(maths.plain(self.slope, alpha), np.array(start, float), steps)
@@ -76,15 +86,23 @@ def _tamed(values: Array, label: str, base: int, most: float) -> tuple[Array, st
     return values / factor, label if factor == 1 else f"{label} ÷ {number(factor)}"
 
 
-def problem(data: Table | None, intercept: bool = True) -> Problem:
-    """The houses, or the first feature of a table, in units that keep both θ on one map."""
+def checked(data: Table | None, default: Callable[[], Table], features: int = 1) -> Table:
+    """The table to use, once it is known to have enough features, all of which vary."""
     if data is not None and not isinstance(data, Table):
         raise ValueError("data must be a table, from lessons.load_table or lessons.data.")
-    table = data or houses()
-    x, xlabel, notes = table.X[:, 0], table.features[0], []
-    for values, label in ((x, xlabel), (table.y, table.target)):
+    table = data or default()
+    if len(table.features) < features:
+        raise ValueError(f"This lab needs a table with at least {features} features.")
+    for label, values in ((table.target, table.y), *zip(table.features[:features], table.X.T, strict=False)):
         if values.min() == values.max():
-            raise ValueError(f"Every row has the same {label}, so there is no line to draw.")
+            raise ValueError(f"Every row has the same {label}. Choose a column that varies.")
+    return table
+
+
+def problem(data: Table | None, intercept: bool = True) -> Problem:
+    """The houses, or the first feature of a table, in units that keep both θ on one map."""
+    table = checked(data, houses)
+    x, xlabel, notes = table.X[:, 0], table.features[0], []
     if abs(x.mean()) > 5 * x.std():  # such as years, whose bowl would be too thin to see
         origin = float(f"{x.min():.{int(np.log10(abs(x.mean()) / x.std())) + 2}g}")
         x, xlabel = x - origin, f"({xlabel} {'−' if origin > 0 else '+'} {abs(origin):.12g})"
@@ -94,3 +112,13 @@ def problem(data: Table | None, intercept: bool = True) -> Problem:
     if len(y) > MOST_DOTS:
         notes.append(f" Only a sample of the {len(y):,} rows is drawn.")
     return Problem(x, y, xlabel, ylabel, "row" if data else "house", "".join(notes), intercept)
+
+
+def scaled_problem(data: Table | None) -> Problem:
+    """The problem on z-scores, with a close-up map on which stochastic noise can be seen."""
+    whole = problem(data)
+    p = whole.rows(whole.shown)
+    note = whole.note.replace("is drawn", "is used")
+    p = replace(p, x=maths.standardize(p.x, p.x), xlabel=f"z-score of {p.xlabel}", note=note)
+    p.reach = max(1.6 * np.sqrt(2 * p.floor), 0.01 * p.reach)
+    return p

@@ -137,9 +137,13 @@ class Lab:
         return f"Lab: {self.name}"
 
     def _ipython_display_(self) -> None:
+        self.show(self.widget)
+
+    def show(self, widget: Any) -> None:
+        """Display a widget that holds this lab, and a still picture for where it cannot run."""
         if self.widget.comm is None:
             raise ValueError("This lab was closed when its cell ran again. Show the new one.")
-        display(self.widget._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
+        display(widget._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
         caption = self._safe_frame({})
         with self._picture.scene():
             if not caption.failed:

@@ -18,6 +18,7 @@ from .descent import (
     plain,
     step,
 )
+from .directions import steps_needed, thetas_after
 from .exact import least_squares, normal_equation, ridge
 from .model import (
     Array,

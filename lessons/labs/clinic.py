@@ -1,0 +1,78 @@
+"""Lesson 11's clinic: a run with one unnamed fault, to diagnose and cure."""
+
+from typing import Any
+
+import numpy as np
+from ipywidgets import Dropdown
+
+from .. import maths
+from ..live import Lab, slider
+from . import panels, pen
+from .course import course_lab
+from .curves import Source, errors
+from .theme import BEST, DATA, UNSEEN, figure, name, number
+
+HEALTHY = {"share": 0.5, "scaled": True, "degree": 4, "rows": 80}  # share: α, over its limit
+FAULTS: dict[str, tuple[dict[str, Any], str]] = {  # what is wrong -> its settings, and its sign
+    "α is too large": ({"share": 1.04}, "both errors grow without end"),
+    "α is too small": ({"share": 0.002}, "both errors are still falling, slowly and steadily"),
+    "features are not scaled": ({"scaled": False}, "the errors drop at once, then barely move"),
+    "it underfits": ({"degree": 1}, "both errors settle together, well above the noise"),
+    "it overfits": ({"degree": 12, "rows": 12}, "training error is under the noise, held-out far above"),
+}
+CURES = {
+    "none yet": lambda case: {},
+    "divide α by 3": lambda case: {"share": case["share"] / 3},
+    "multiply α by 100": lambda case: {"share": case["share"] * 100},
+    "scale the features": lambda case: {"scaled": True},
+    "add 3 to the degree": lambda case: {"degree": case["degree"] + 3},
+    "add 150 rows": lambda case: {"rows": case["rows"] + 150},
+}
+
+
+def clinic(**first: Any) -> Lab:
+    """Each case number generates a town and a fault. Name the fault, then cure it."""
+    source, most = Source(None), 200
+    fig, (fit, miss) = figure(1.2, 1)
+    source.axes(fit, f"The fit after {most} steps")
+    name(miss, "The typical miss", "step", "RMSE (log scale)", (0, most), (1, 1e4), "y")
+    pen.note(miss, "held-out (dashed)", UNSEEN, right=True)
+    pen.note(miss, "training", DATA, row=1, right=True)
+
+    def draw(case: int, diagnosis: str, cure: str) -> str:
+        chance = np.random.RandomState(case)
+        fault, noise = list(FAULTS)[chance.randint(len(FAULTS))], chance.randint(12, 26)
+        ill = HEALTHY | FAULTS[fault][0]
+        now = ill | CURES[cure](ill)
+        train, held = source.train(now["rows"], case, noise), source.held(noise)
+
+        def features(x: maths.Array) -> maths.Array:
+            return source.features(x, now["degree"]) if now["scaled"] else np.vander(x, now["degree"] + 1)
+
+        X = features(train.x)
+        alpha = now["share"] * maths.alpha_limit(maths.hessian(X))
+        thetas = maths.descend(maths.plain(maths.batch_slope(X, train.y), alpha), 0 * X[0], most).thetas
+        source.show(fit, train, held, features(source.grid) @ thetas[-1])
+        seen, unseen = errors(features, thetas, train, held)
+        pen.level(miss, noise, BEST)
+        pen.label(miss, most, noise, "noise", BEST, -2, -3)
+        panels.curve(miss, seen, DATA)
+        panels.curve(miss, unseen, UNSEEN, linestyle="--")
+        said = f"The held-out miss is {number(unseen[-1], 2)}, against noise of {noise}. "
+        if cure != "none yet":
+            said += "Cured. " if unseen[-1] < 1.3 * noise else "That is not the cure. "
+        if diagnosis == fault:
+            return f"{said}Your diagnosis is right. Untreated, {FAULTS[fault][1]}."
+        if diagnosis in FAULTS:
+            return f"{said}Look again: when {diagnosis}, {FAULTS[diagnosis][1]}."
+        return f"{said}What is wrong with this run?"
+
+    controls = {
+        "diagnosis": Dropdown(description="diagnosis", options=["none yet", *FAULTS]),
+        "cure": Dropdown(description="cure", options=list(CURES)),
+        "case": slider("case", range(1, 501), 1),
+    }
+    return course_lab(
+        "clinic", fig, draw, controls, "A faulty fit, beside its training and held-out errors by step.",
+        first=first, presets={"A new case": {"case": None}},
+    )
