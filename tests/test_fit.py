@@ -299,4 +299,4 @@ def test_progress_shows_only_once_a_second_has_passed(method, monkeypatch, capsy
     assert capsys.readouterr() == ("", "")
     monkeypatch.setattr(module, "monotonic", count().__next__)
     fit(*problem(m=3000), method)
-    assert "reading row 2,048 of 3,000" in capsys.readouterr().err
+    assert "reading row 1,536 of 3,000" in capsys.readouterr().err

@@ -8,7 +8,7 @@ import numpy as np
 from ..maths import Array, hessian, unscale
 
 EPSILON = float(np.finfo(float).eps)
-BLOCK = 1024  # Rows read at a time: few enough to stay in the processor's cache.
+BLOCK = 768  # Rows read at a time: few enough to stay in the cache of one processor core.
 
 
 class Bowl:
