@@ -2,11 +2,11 @@
 
 import resource
 import sys
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -28,11 +28,7 @@ def peak_megabytes() -> float:
 
 def measure(reader: str, path: Path, smallest: Path) -> tuple[float, float]:
     """The quickest of three reads, and how far the first raised the process's peak memory."""
-    read: Callable[[Path], object]
-    if reader == "pandas":
-        from pandas import read_csv as read
-    else:
-        from lessons.data import load_table as read
+    read = resolve_name(reader)
 
     def seconds() -> float:
         start = perf_counter()
@@ -55,7 +51,7 @@ def main() -> int:
         for m, path in paths.items():
             pool.submit(write, path, m).result()
             work = partial(measure, path=path, smallest=paths[SIZES[0]])
-            results[m], peer = pool.map(work, ["load_table", "pandas"])
+            results[m], peer = pool.map(work, ["lessons.data:load_table", "pandas:read_csv"])
             time, memory = results[m]
             ratio = f"{memory / peer[1]:.2f}" if peer[1] > 1 else "-"  # too little to measure
             print(f"{m:>9,} {time:>8.4f} {time / peer[0]:>9.2f} {memory:>8.1f} {ratio:>9}")

@@ -91,14 +91,17 @@ def read_columns(
     if header and header not in sample:
         raise ValueError(f"header={header!r} is not a row near its top. Rows count from 1.")
     header = _find_header(sample) if header is None else header
-    start = next((at for at, row in sample.items() if at > header and not _is_remark(row)), 0)
+    # Below a header, a row such as "Bath,," is data with gaps, and is counted with the others.
+    sparse = {at for at, row in sample.items() if header and "" in row and not _is_units(row)}
+    lower = (at for at, row in sample.items() if at in sparse or not _is_remark(row))
+    start = next((at for at in lower if at > header), 0)
     if not start:
         raise ValueError("It has no numbers below its header. Choose a file that holds the data.")
     notes.append(f"Row {header} names the columns." if header else "No row names the columns.")
     named, data = sample.get(header, []), {at: row for at, row in sample.items() if at >= start}
     titles = _titles(named, list(data.values()), separator, notes)
     skipped, places = [at for at in sample if at < start and at != header], array("q")
-    width, aligned = len(titles), separator.startswith(" ")
+    width, aligned, short = len(titles), separator.startswith(" "), list[int]()
     titled = max((j + 1 for j, title in enumerate(titles) if title), default=width)
 
     def body() -> Iterator[Row]:
@@ -115,6 +118,8 @@ def read_columns(
                 )
             else:
                 places.append(at)
+                if separator and len(row) < titled and not _is_remark(row):
+                    short.append(at)
                 yield row if len(row) == width else (row + [""] * width)[:width]
 
     checked, columns = body(), [Column(" ".join(title.split())) for title in titles]
@@ -123,6 +128,8 @@ def read_columns(
             column.blocks.append("\0".join(cells))
             if column.blocks[-1].count("\0") >= len(cells):
                 raise ValueError(NOT_A_TABLE)
+    if short:
+        notes.append(f"Too few cells in {some_rows(short)}: the last ones are taken as missing.")
     if skipped:
         notes.append(f"Passed over as titles, units or remarks: {some_rows(skipped)}.")
     return [column for column in columns if column.name or any(column)], places

@@ -196,3 +196,17 @@ def test_published_tables_give_their_known_fits():
         theta = np.linalg.lstsq(np.c_[np.ones(len(table.y)), table.X], table.y)[0]
         assert len(table.y) == case["complete_rows"], case["file"]
         assert theta == pytest.approx([case["intercept"], *case["coefficients"]], rel=1e-7)
+
+
+def test_short_rows_are_pointed_out_and_sparse_ones_counted(write):
+    table = load_table(write("town,x,y,z\nBath,,,\nYork,1,2\nHull,3,4,5\n"), "y", "x")
+    assert table.y.tolist() == [2, 4]
+    assert "Too few cells in row 3" in repr(table)
+    assert "Left out 1 of 3 rows" in repr(table)
+
+
+def test_a_zip_file_that_is_no_workbook_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "data.ods", "w") as packed:
+        packed.writestr("content.xml", "<document/>")
+    with pytest.raises(ValueError, match="not a table"):
+        load_table(tmp_path / "data.ods")
