@@ -1,26 +1,31 @@
 """Lesson 11's clinic: a run with one unnamed fault, to diagnose and cure."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from ipywidgets import Dropdown
 
 from .. import maths
-from ..live import Lab, slider
+from ..live import slider
 from . import panels, pen
-from .course import course_lab
+from .course import Plan, lab
 from .curves import Source, errors
 from .theme import BEST, DATA, UNSEEN, figure, name, number
 
-HEALTHY = {"share": 0.5, "scaled": True, "degree": 4, "rows": 80}  # share: α, over its limit
-FAULTS: dict[str, tuple[dict[str, Any], str]] = {  # what is wrong -> its settings, and its sign
+Case = dict[str, Any]
+HEALTHY: Case = {"share": 0.5, "scaled": True, "degree": 4, "rows": 80}  # share: α, over its limit
+FAULTS: dict[str, tuple[Case, str]] = {  # what is wrong -> its settings, and its sign
     "α is too large": ({"share": 1.04}, "both errors grow without end"),
     "α is too small": ({"share": 0.002}, "both errors are still falling, slowly and steadily"),
     "features are not scaled": ({"scaled": False}, "the errors drop at once, then barely move"),
     "it underfits": ({"degree": 1}, "both errors settle together, well above the noise"),
-    "it overfits": ({"degree": 12, "rows": 12}, "training error is under the noise, held-out far above"),
+    "it overfits": (
+        {"degree": 12, "rows": 12},
+        "training error is under the noise, held-out far above",
+    ),
 }
-CURES = {
+CURES: dict[str, Callable[[Case], Case]] = {
     "none yet": lambda case: {},
     "divide α by 3": lambda case: {"share": case["share"] / 3},
     "multiply α by 100": lambda case: {"share": case["share"] * 100},
@@ -30,14 +35,14 @@ CURES = {
 }
 
 
-def clinic(**first: Any) -> Lab:
-    """Each case number generates a town and a fault. Name the fault, then cure it."""
-    source, most = Source(None), 200
+@lab
+def clinic() -> Plan:
+    """A faulty fit, beside its training and held-out errors by step."""
+    source, most = Source(None), 150
     fig, (fit, miss) = figure(1.2, 1)
-    source.axes(fit, f"The fit after {most} steps")
-    name(miss, "The typical miss", "step", "RMSE (log scale)", (0, most), (1, 1e4), "y")
-    pen.note(miss, "held-out (dashed)", UNSEEN, right=True)
-    pen.note(miss, "training", DATA, row=1, right=True)
+    source.axes(fit, "The last fit")
+    name(miss, "", "step", "typical miss (log scale)", (0, most), (1, 1e4), "y")
+    pen.key(miss, ("— training", DATA), ("- - held-out", UNSEEN))
 
     def draw(case: int, diagnosis: str, cure: str) -> str:
         chance = np.random.RandomState(case)
@@ -47,15 +52,21 @@ def clinic(**first: Any) -> Lab:
         train, held = source.train(now["rows"], case, noise), source.held(noise)
 
         def features(x: maths.Array) -> maths.Array:
-            return source.features(x, now["degree"]) if now["scaled"] else np.vander(x, now["degree"] + 1)
+            return (
+                source.features(x, now["degree"])
+                if now["scaled"]
+                else np.vander(x, now["degree"] + 1)
+            )
 
         X = features(train.x)
         alpha = now["share"] * maths.alpha_limit(maths.hessian(X))
-        thetas = maths.descend(maths.plain(maths.batch_slope(X, train.y), alpha), 0 * X[0], most).thetas
+        thetas = maths.descend(
+            maths.plain(maths.batch_slope(X, train.y), alpha), 0 * X[0], most
+        ).thetas
         source.show(fit, train, held, features(source.grid) @ thetas[-1])
         seen, unseen = errors(features, thetas, train, held)
         pen.level(miss, noise, BEST)
-        pen.label(miss, most, noise, "noise", BEST, -2, -3)
+        pen.label(miss, (most, noise), "noise", BEST, -2, -3)
         panels.curve(miss, seen, DATA)
         panels.curve(miss, unseen, UNSEEN, linestyle="--")
         said = f"The held-out miss is {number(unseen[-1], 2)}, against noise of {noise}. "
@@ -72,7 +83,5 @@ def clinic(**first: Any) -> Lab:
         "cure": Dropdown(description="cure", options=list(CURES)),
         "case": slider("case", range(1, 501), 1),
     }
-    return course_lab(
-        "clinic", fig, draw, controls, "A faulty fit, beside its training and held-out errors by step.",
-        first=first, presets={"A new case": {"case": None}},
-    )
+    presets = {"A new case": {"case": None}}
+    return Plan(fig, draw, controls, presets)

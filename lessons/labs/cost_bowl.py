@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from ..data import Table
-from ..live import Drag, Lab, Points, slider
+from ..live import Drag, Points, slider
 from ..maths import Array
 from . import panels, pen
-from .course import Function, course_lab, tame, verdict
-from .problem import problem, sample
-from .theme import BEST, DATA, FAINT, FIT, INK, figure, number
+from .course import Function, Plan, lab, tame, verdict
+from .problem import problem
+from .theme import BEST, DATA, FAINT, FIT, INK, figure, listed, number
 
 
-def parabola(data: Table | None = None, cost: Function | None = None, **first: Any) -> Lab:
-    """With θ₀ held at zero, the cost of each slope lies on a parabola."""
+@lab
+def parabola(data: Table | None = None, cost: Function | None = None) -> Plan:
+    """A line through the origin with its errors, beside its cost as a point on a parabola."""
     p = problem(data, intercept=False)
     fig, (left, right) = figure(1, 1)
     panels.fit_axes(left, p, "A line through the origin")
@@ -23,32 +24,33 @@ def parabola(data: Table | None = None, cost: Function | None = None, **first: A
 
     def draw(theta1: float) -> str:
         x, y = p.x[p.shown], p.y[p.shown]
-        pen.lines(left, np.column_stack([x, x]), np.column_stack([y, theta1 * x]), (FIT, 0.3))
+        pen.lines(left, (np.column_stack([x, x]), np.column_stack([y, theta1 * x])), (FIT, 0.3))
         panels.fit_line(left, [0, theta1])
         J = p.costs(np.array([theta1]))
         if cost:
             yours = tame(cost)
             costs = np.array([yours(p.X, p.y, theta) for theta in [*slopes, np.array([theta1])]])
-            pen.line(right, slopes[:, 0], costs[:-1], FIT)
-            pen.mark(right, theta1, costs[-1], FIT)
-            return f"Your cost gives J = {number(costs[-1], 4)}. {verdict(costs[:-1], p.costs(slopes))}"
-        pen.mark(right, theta1, float(J), FIT)
+            pen.line(right, (slopes[:, 0], costs[:-1]), FIT)
+            pen.mark(right, (theta1, costs[-1]), FIT)
+            return (
+                f"Your cost gives J = {number(costs[-1], 4)}."
+                f" {verdict(costs[:-1], p.costs(slopes))}"
+            )
+        pen.mark(right, (theta1, float(J)), FIT)
         way = "falls as θ₁ rises" if theta1 < p.best[0] else "falls as θ₁ falls"
         if abs(theta1 - p.best[0]) < 0.01 * p.reach:
             way = "is level: this is the bottom"
-        return f"The slope θ₁ = {number(theta1)} costs J = {number(float(J), 4)}. Here the cost {way}."
+        return f"The slope θ₁ = {number(theta1)} costs J = {number(J, 4)}. Here the cost {way}."
 
     shares = {"Too flat": 0.2, "The bottom": 1, "Too steep": 1.8}
-    return course_lab(
-        "parabola", fig, draw, {"theta1": p.theta_slider(0, "slope θ₁", 0.4 * p.best[0])},
-        "A line through the origin with its errors, beside its cost as a point on a parabola.",
-        p.note, cost, first=first,
-        presets={label: {"theta1": share * p.best[0]} for label, share in shares.items()},
-    )
+    controls = {"theta1": p.theta_slider(0, "slope θ₁", 0.4 * p.best[0])}
+    presets = {label: {"theta1": share * p.best[0]} for label, share in shares.items()}
+    return Plan(fig, draw, controls, presets, p.note)
 
 
-def contour_map(data: Table | None = None, **first: Any) -> Lab:
-    """Drag a point on the map of the cost, and the line follows."""
+@lab
+def contour_map(data: Table | None = None) -> Plan:
+    """A line over the data, beside a contour map of nested ellipses on which its θ is a point."""
     p = problem(data)
     fig, (left, right) = figure(1.3, 1)
     panels.fit_axes(left, p)
@@ -60,112 +62,129 @@ def contour_map(data: Table | None = None, **first: Any) -> Lab:
         panels.fit_line(left, p.best, BEST, width=1.2, linestyle="--")
         panels.fit_line(left, theta)
         panels.contours(right, p.H, p.best, J - p.floor, (FIT, 0.7))
-        pen.mark(right, theta0, theta1, FIT)
+        pen.mark(right, (theta0, theta1), FIT)
         return (
-            f"θ = ({number(theta0)}, {number(theta1)}) costs J = {number(J, 4)}, and so does every "
-            f"other point on the red ellipse. The star, whose line is dashed, costs {number(p.floor, 4)}."
+            f"θ = {listed(theta)} costs J = {number(J, 4)}, and so does every other point on the"
+            f" red ellipse. The star, whose line is dashed, costs {number(p.floor, 4)}."
         )
 
     flat, steep = 0.7 * p.reach * np.linalg.eigh(p.H)[1].T
-    places = {"Along the valley": p.best + flat, "As far, but across it": p.best + steep, "The bottom": p.best}
-    return course_lab(
-        "contour_map", fig, draw, p.theta_sliders(p.far(-0.45, 0.1)),
-        "A line over the data, beside a contour map of nested ellipses on which its θ is a point.",
-        p.note, first=first, drags=[Drag(right, ("theta0", "theta1"), "θ")],
-        presets={label: {"theta0": at[0], "theta1": at[1]} for label, at in places.items()},
-    )
+    places = {
+        "Along the valley": p.best + flat,
+        "As far, but across it": p.best + steep,
+        "The bottom": p.best,
+    }
+    controls = p.theta_sliders(p.far(-0.45, 0.1))
+    presets = {label: {"theta0": at[0], "theta1": at[1]} for label, at in places.items()}
+    return Plan(fig, draw, controls, presets, p.note, drag=Drag(right, ("theta0", "theta1"), "θ"))
 
 
-def bowl_3d(data: Table | None = None, **first: Any) -> Lab:
-    """Turn the bowl, and slice it at any height to get a contour."""
+@lab
+def bowl_3d(data: Table | None = None) -> Plan:
+    """A wire model of a long, narrow bowl with one level slice marked, beside its contour map."""
     p = problem(data)
     fig, (left, right) = figure(1.3, 1)
-    left.set(xlim=np.array([-1.6, 1.6]) * left.bbox.width / left.bbox.height, ylim=(-1.6, 1.6))
+    left.set(xlim=np.array([-1.1, 1.1]) * left.bbox.width / left.bbox.height, ylim=(-0.92, 1.28))
     left.set_title("The bowl: drag to turn it", loc="left", size=10, weight="bold", y=1.02)
     left.set_axis_off()
     panels.bowl_map(right, p)
     rim = np.linalg.eigvalsh(p.H)[0] * (1.05 * p.reach) ** 2 / 2  # height above the bottom
     angles = np.linspace(0, 2 * np.pi, 49)
-    outline = np.column_stack([np.cos(angles), np.sin(angles)]) @ panels.ellipse_axes(p.H, rim)[0] / p.reach
+    outline = (
+        np.column_stack([np.cos(angles), np.sin(angles)])
+        @ panels.ellipse_axes(p.H, rim)[0]
+        / p.reach
+    )
 
     def ring(height: float) -> Array:
         return np.column_stack([np.sqrt(height) * outline, np.full(len(outline), height)])
 
     rings = np.array([ring(radius**2) for radius in np.linspace(0, 1, 11)])
-    floor = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0), (-1, -1, 1)]])
+    corner = np.append(np.abs(outline).max(axis=0), 1)
+    floor = corner * [[(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0), (-1, -1, 1)]]
 
     def draw(turn: int, tilt: int, height: int) -> str:
         a, b = np.radians([turn, tilt])
-        up = [-np.sin(a) * np.sin(b), np.cos(a) * np.sin(b), 1.6 * np.cos(b)]
+        up = [-np.sin(a) * np.sin(b), np.cos(a) * np.sin(b), 1.3 * np.cos(b)]
         camera = np.array([[np.cos(a), np.sin(a), 0], up])
 
         def seen(points: Any) -> Array:
             return np.tensordot(camera, np.asarray(points) - [0, 0, 0.45], (1, -1))
 
         cut = ring(height / 100)
-        pen.lines(left, *seen(floor), (INK, 0.5), clip_on=False)
+        pen.lines(left, seen(floor), (INK, 0.5), clip_on=False)
         for mesh in (rings, rings.swapaxes(0, 1)[:-1:3]):
-            pen.lines(left, *seen(mesh), FAINT, 0.7)
-        pen.line(left, *seen(cut * [1, 1, 0]), FIT, 1, linestyle=":")
-        pen.line(left, *seen(cut), FIT)
-        pen.star(left, *seen([0, 0, 0]))
-        for text, place in (("θ₀", (0, -1.2, 0)), ("θ₁", (-1.2, 0, 0)), ("J", (-1.08, -1.08, 1.08))):
-            pen.label(left, *seen(place), text)
+            pen.lines(left, seen(mesh), FAINT, 0.7, clip_on=False)
+        pen.line(left, seen(cut * [1, 1, 0]), FIT, 1, linestyle=":")
+        pen.line(left, seen(cut), FIT)
+        pen.star(left, seen([0, 0, 0]))
+        for text, place in (
+            ("θ₀", (1.15, -1, 0)),
+            ("θ₁", (-1, 1.25, 0)),
+            ("J", (-1.05, -1.05, 1.08)),
+        ):
+            pen.label(left, seen(corner * place), text)
         panels.contours(right, p.H, p.best, rim * height / 100, FIT)
         return (
-            f"The red slice is at J = {number(p.floor + rim * height / 100, 4)}. Its shadow on the floor "
-            "is one ellipse of the map. The floor is drawn level with the bottom of the bowl."
+            f"The red slice is at J = {number(p.floor + rim * height / 100, 4)}. Its shadow on the"
+            " floor is one ellipse of the map. The floor is drawn level with the bottom of the"
+            " bowl."
         )
 
     along = np.degrees(np.arctan2(outline[0, 1], outline[0, 0])) % 180  # the valley's direction
     controls = {
-        "turn": slider("turn", range(-180, 181, 3), 15, "{}°".format),
+        "turn": slider("turn", range(-180, 181, 3), -21, "{}°".format),
         "tilt": slider("tilt", range(0, 91, 3), 27, "{}°".format),
         "height": slider("slice height", range(2, 101, 2), 50, "{}%".format),
     }
-    return course_lab(
-        "bowl_3d", fig, draw, controls,
-        "A wire model of a long, narrow bowl with one level slice marked, beside its contour map.",
-        p.note, first=first, play="turn", drags=[Drag(left, ("turn", "tilt"), "bowl", turn=True)],
-        presets={
-            "From above": {"turn": 0, "tilt": 90},
-            "From the side": {"turn": along - 180, "tilt": 0},
-            "From the end": {"turn": along - 90, "tilt": 0},
-        },
+    presets = {
+        "From above": {"turn": 0, "tilt": 90},
+        "From the side": {"turn": along - 180, "tilt": 0},
+        "From the end": {"turn": along - 90, "tilt": 0},
+    }
+    return Plan(
+        fig,
+        draw,
+        controls,
+        presets,
+        p.note,
+        play="turn",
+        drag=Drag(left, ("turn", "tilt"), "bowl", turn=True),
     )
 
 
-def drag_a_house(data: Table | None = None, **first: Any) -> Lab:
-    """The data make the bowl: move a point, and the bowl and its bottom move."""
+@lab
+def drag_a_house(data: Table | None = None) -> Plan:
+    """A few movable points with their best line, beside the contour map of their cost."""
     whole = problem(data)
     p = whole.rows(whole.spread(8))
     fig, (left, right) = figure(1.3, 1)
     panels.fit_axes(left, p, f"{len(p.y)} of the {p.noun}s: drag them", dots=False)
     panels.fit_line(left, p.best, FAINT, width=1.2)
     panels.map_axes(right, p.best, 1.6 * p.reach)
-    pen.mark(right, *p.best, FAINT, "+")
+    pen.mark(right, p.best, FAINT, "+")
 
     def draw(points: list[list[float]]) -> str:
         now = replace(p, x=np.array(points)[:, 0], y=np.array(points)[:, 1])
-        pen.dots(left, now.x, now.y, DATA, 7)
+        pen.dots(left, (now.x, now.y), DATA, 7)
         panels.fit_line(left, now.best)
         panels.contours(right, now.H, now.best)
-        pen.trail(right, *np.array([p.best, now.best]).T, BEST)
-        pen.star(right, *now.best)
+        pen.trail(right, np.array([p.best, now.best]).T, BEST)
+        pen.star(right, now.best)
         if np.ptp(now.x) < 1e-9:
             return f"Every {p.noun} has the same x, so the bowl is a level trough: many lines tie."
         return (
-            f"The bottom is at θ = ({number(now.best[0])}, {number(now.best[1])}), where J = "
+            f"The bottom is at θ = {listed(now.best)}, where J = "
             f"{number(now.floor, 4)}. Grey marks the first line and the first bottom."
         )
 
     start = np.column_stack([p.x, p.y])
     outlier, bunched = start.copy(), start.copy()
     outlier[-1, 1] = p.y.min()
-    bunched[:, 0] = p.x.mean() + 0.3 * (p.x - p.x.mean())
-    return course_lab(
-        "drag_a_house", fig, draw, {"points": Points(value=start.tolist())},
-        "A few movable points with their best line, beside the contour map of their cost.",
-        first=first, drags=[Drag(left, ("points",), p.noun)],
-        presets={"An outlier": {"points": outlier.tolist()}, "Bunched together": {"points": bunched.tolist()}},
-    )
+    bunched -= np.outer(0.7 * (p.x - p.x.mean()), [1, p.best[1]])  # slid along the line
+    controls = {"points": Points(value=start.tolist())}
+    presets = {
+        "An outlier": {"points": outlier.tolist()},
+        "Bunched together": {"points": bunched.tolist()},
+    }
+    return Plan(fig, draw, controls, presets, drag=Drag(left, ("points",), p.noun))

@@ -1,6 +1,6 @@
 """What lessons 10 and 11 share: rows to fit a curve to, rows to judge it by, and their panels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,20 +50,27 @@ class Source:
 
     def axes(self, ax: Axes, title: str = "The fit") -> None:
         low, high = panels.span(self.p.y, 0.25)
-        name(ax, title, self.p.xlabel, self.p.ylabel, panels.span(self.p.x, 0.04), (low, high))
+        name(
+            ax,
+            title + ", and the truth (dashed)" * (not self.real),
+            self.p.xlabel,
+            self.p.ylabel,
+            panels.span(self.p.x, 0.04),
+            (low, high),
+        )
         if not self.real:
-            pen.line(ax, self.grid, true_price(self.grid), BEST, 1.2, linestyle="--")
-            pen.note(ax, "the truth (dashed)", BEST, row=-1, right=True)
+            pen.line(ax, (self.grid, true_price(self.grid)), BEST, 1.2, linestyle="--")
 
     def show(self, ax: Axes, train: Rows, held: Rows, heights: Array) -> None:
         few = sample(len(held.y), 50)
         pen.crosses(ax, held.x[few], held.y[few], 0.6)
-        pen.line(ax, self.grid, heights, FIT)
-        pen.dots(ax, train.x, train.y, DATA, 5.5 if len(train.x) < 40 else 3.5)
+        pen.line(ax, (self.grid, heights), FIT)
+        panels.point_to(ax, heights)
+        pen.dots(ax, (train.x, train.y), DATA, 5.5 if len(train.x) < 40 else 3.5)
 
     def error_axes(self, ax: Axes, x: str, xlim: Any, log: str = "") -> None:
-        name(ax, "The typical miss", x, "RMSE", xlim, (0, 1.1 * self.spread), log)
-        pen.note(ax, "training", DATA, row=-1)
+        name(ax, "", x, "typical miss (RMSE)", xlim, (0, 1.1 * self.spread), log)
+        pen.key(ax, ("● training", DATA), ("✖ held-out", UNSEEN))
 
 
 def errors(features: Callable[[Array], Array], thetas: Array, *parts: Rows) -> list[Array]:
@@ -71,13 +78,20 @@ def errors(features: Callable[[Array], Array], thetas: Array, *parts: Rows) -> l
     return [np.sqrt(np.mean((thetas @ features(x).T - y) ** 2, axis=-1)) for x, y in parts]
 
 
-def show_errors(ax: Axes, x: Any, train: Array, held: Array, at: int) -> str:
+def show_errors(ax: Axes, x: Any, both: Sequence[Array], at: int) -> str:
     """Both error curves, marked at one place. Returns the two errors there, in words."""
-    top = ax.get_ylim()[1]
+    (train, held), top = both, ax.get_ylim()[1]
     pen.upright(ax, x[at])
-    pen.note(ax, "held-out", UNSEEN, right=True)
     for values, colour, shape in ((train, DATA, "o"), (held, UNSEEN, "X")):
-        pen.line(ax, x, values, colour, 1.6)
-        pen.mark(ax, x[at], min(values[at], top), colour, shape if values[at] <= top else "^", clip_on=False)
+        pen.line(ax, (x, values), colour, 1.6)
+        pen.mark(
+            ax,
+            (x[at], min(values[at], top)),
+            colour,
+            shape if values[at] <= top else "^",
+            clip_on=False,
+        )
     shown = 0 if train[at] < 1e-6 * top else train[at]  # round-off, at a curve through every point
-    return f"misses the training rows by {number(shown)} and the held-out rows by {number(held[at])}."
+    return (
+        f"misses the training rows by {number(shown)} and the held-out rows by {number(held[at])}."
+    )

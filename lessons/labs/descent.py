@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..data import Table
-from ..live import Drag, Lab, slider
+from ..live import Drag, slider
 from ..maths import Array
 from . import panels, pen
-from .course import Function, course_lab, verdict, your_run, your_update
+from .course import Function, Plan, lab, verdict, your_run, your_update
 from .problem import Problem, log_slider, problem
-from .theme import FAINT, FIT, PATH, figure, name, number
+from .theme import FAINT, FIT, PATH, figure, listed, name, number
 
 
 def three_panels(p: Problem, steps: int) -> tuple[Any, list[Axes]]:
@@ -37,15 +37,21 @@ def show_yours(axes: Sequence[Axes], p: Problem, right: Array, alpha: float, *yo
     thetas, remark = your_run(your_update(p, alpha, *yours), right[0], len(right) - 1)
     show_run(axes, p, thetas)
     before, after = p.costs(thetas[[0, -1]])
-    return f"Your run takes J from {number(before)} to {number(after)}. {verdict(thetas, right)}{remark}"
+    return (
+        f"Your run takes J from {number(before)} to {number(after)}."
+        f" {verdict(thetas, right)}{remark}"
+    )
 
 
+@lab
 def descent(
-    data: Table | None = None, step: Function | None = None, gradient: Function | None = None, **first: Any
-) -> Lab:
-    """Watch descent from any start, at a fixed learning rate."""
+    data: Table | None = None, step: Function | None = None, gradient: Function | None = None
+) -> Plan:
+    """Three views of one descent: the line, the path across a contour map, and the falling cost."""
     p, most = problem(data), 600
     fig, axes = three_panels(p, most)
+    axes[2].set_xscale("function", functions=(lambda t: np.abs(t) ** 0.5, np.square))
+    axes[2].set(xticks=[0, 10, 50, 200, most], xlabel="step (early ones spread out)")
     alpha = float(f"{0.25 * p.limit:.1g}")
 
     def draw(steps: int, theta0: float, theta1: float) -> str:
@@ -56,60 +62,77 @@ def descent(
         now, length = thetas[-1], alpha * np.linalg.norm(p.slope(thetas[-1]))
         there = np.linalg.norm(now - p.best) < 0.005 * p.reach
         return (
-            f"Step {steps}, with α = {number(alpha)}: θ = ({number(now[0])}, {number(now[1])}) and "
-            f"J = {number(float(p.costs(now)), 4)}. The next step will be {number(length, 2)} long. "
-            + ("The ground is almost level: this is the bottom." if there else "The star is the bottom.")
+            f"Step {steps}, with α = {number(alpha)}: θ = {listed(now)} and "
+            f"J = {number(p.costs(now), 4)}. The next step will be {number(length, 2)} long. "
+            + ("The ground is almost level: this is the bottom." if there else "")
         )
 
     counts = [*range(30), *range(30, most + 1, 10)]
     controls = {"steps": slider("steps taken", counts, 3)} | p.theta_sliders([0, 0], "start ")
-    return course_lab(
-        "descent", fig, draw, controls,
-        "Three views of one descent: the line, the path across a contour map, and the falling cost.",
-        p.note, step or gradient, first=first, play="steps",
-        drags=[Drag(axes[1], ("theta0", "theta1"), "start")],
-        presets={
-            "From zeros": {"steps": 0, "theta0": 0, "theta1": 0},
-            "From ones": {"steps": most, "theta0": 1, "theta1": 1},
-            "From far away": {"steps": most, "theta0": p.far(-0.3, 0.9)[0], "theta1": p.far(-0.3, 0.9)[1]},
-            "From a random point": {"steps": most, "theta0": None, "theta1": None},
+    presets = {
+        "From zeros": {"steps": 0, "theta0": 0, "theta1": 0},
+        "From ones": {"steps": most, "theta0": 1, "theta1": 1},
+        "From far away": {
+            "steps": most,
+            "theta0": p.far(-0.3, 0.9)[0],
+            "theta1": p.far(-0.3, 0.9)[1],
         },
+        "From a random point": {"steps": most, "theta0": None, "theta1": None},
+    }
+    return Plan(
+        fig,
+        draw,
+        controls,
+        presets,
+        p.note,
+        play="steps",
+        drag=Drag(axes[1], ("theta0", "theta1"), "start"),
     )
 
 
-def shrinking_steps(data: Table | None = None, **first: Any) -> Lab:
-    """On the parabola, each step is α times the slope, so the steps shrink by themselves."""
+@lab
+def shrinking_steps(data: Table | None = None) -> Plan:
+    """Steps down a parabola, beside a bar for the length of each step."""
     p, most = problem(data, intercept=False), 15
     fig, (left, right) = figure(1.3, 1)
     panels.parabola_axes(left, p)
-    name(right, "The length of each step", "step", "change in θ₁", (0.3, most + 0.7), (0, 0.82 * p.reach))
+    name(
+        right,
+        "The length of each step",
+        "step",
+        "change in θ₁",
+        (0.3, most + 0.7),
+        (0, 0.49 * p.reach),
+    )
 
     def draw(steps: int, alpha: float, theta1: float) -> str:
         thetas = p.run(alpha, [theta1], steps).thetas
         costs, lengths = p.costs(thetas), np.abs(np.diff(thetas[:, 0]))
         slope, around = p.slope(thetas[-1])[0], 0.3 * p.reach * np.array([-1, 1])
-        pen.line(left, thetas[-1] + around, costs[-1] + slope * around, FIT, 1.2, linestyle="--")
-        pen.trail(left, thetas[:, 0], costs, PATH, beads=most)
+        pen.line(left, (thetas[-1] + around, costs[-1] + slope * around), FIT, 1.2, linestyle="--")
+        pen.trail(left, (thetas[:, 0], costs), PATH, beads=most)
         if steps:
-            pen.lines(right, np.arange(1, steps + 1)[:, None], np.outer(lengths, [0, 1]), PATH, 8, solid_capstyle="butt")
+            pen.lines(
+                right,
+                (np.arange(1, steps + 1)[:, None], np.outer(lengths, [0, 1])),
+                PATH,
+                8,
+                solid_capstyle="butt",
+            )
         return (
             f"At step {steps} the ground (dashed) slopes by {number(slope)}. So the next step is "
             f"{number(alpha)} × {number(abs(slope))} = {number(alpha * abs(slope))} long, to the "
-            f"{'right' if slope < 0 else 'left'}. α is the same at every step."
+            f"{'right' if slope < 0 else 'left'}."
         )
 
     controls = {
         "steps": slider("steps taken", range(most + 1), 5),
-        "alpha": log_slider("learning rate α", p.limit / 50, p.limit * 0.4, p.limit * 0.18, 40),
+        "alpha": log_slider("learning rate α", p.limit / 50, p.limit * 0.25, p.limit * 0.11, 40),
         "theta1": p.theta_slider(0, "start θ₁", p.best[0] - 0.9 * p.reach),
     }
-    return course_lab(
-        "shrinking_steps", fig, draw, controls,
-        "Steps down a parabola, beside a bar for the length of each step.",
-        p.note, first=first, play="steps",
-        presets={
-            "From the right": {"theta1": p.best[0] + 0.9 * p.reach},
-            "From near the bottom": {"theta1": p.best[0] - 0.2 * p.reach},
-            "To the end": {"steps": most},
-        },
-    )
+    presets = {
+        "From the right": {"theta1": p.best[0] + 0.9 * p.reach},
+        "From near the bottom": {"theta1": p.best[0] - 0.2 * p.reach},
+        "To the end": {"steps": most},
+    }
+    return Plan(fig, draw, controls, presets, p.note, play="steps")

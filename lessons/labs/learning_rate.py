@@ -7,9 +7,9 @@ from ipywidgets import Checkbox
 
 from .. import maths
 from ..data import Table
-from ..live import Drag, Lab, slider
+from ..live import Drag, slider
 from . import panels, pen
-from .course import Function, course_lab
+from .course import Function, Plan, lab
 from .descent import show_run, show_yours, three_panels
 from .problem import Problem, log_slider, problem
 from .theme import BEST, FAINT, INK, PATH, figure, name, number
@@ -33,18 +33,27 @@ def behaviour(p: Problem, alpha: float, reveal: bool) -> str:
     if np.isclose(steep, -1):
         return f"On the edge: {rate} makes each step land as far across the valley as it began."
     if steep < -1:
-        return f"Diverging: {rate}{edge} overshoots so far that the error grows {number(-steep, 4)} times each step."
+        return (
+            f"Diverging: {rate}{edge} overshoots so far that the error grows {number(-steep, 4)}"
+            " times each step."
+        )
     if steep < -0.3:
-        return f"Zigzagging: {rate}{edge} jumps across the valley at each step, but lands nearer its floor."
+        return (
+            f"Zigzagging: {rate}{edge} jumps across the valley at each step, but lands nearer its"
+            " floor."
+        )
     if flat**STEPS > 0.5:
-        return f"Crawling: {rate}{edge} takes such short steps that {STEPS} of them are far too few."
+        return (
+            f"Crawling: {rate}{edge} takes such short steps that {STEPS} of them are far too few."
+        )
     return f"Converging: {rate}{edge} drops into the valley and then follows it toward the bottom."
 
 
+@lab
 def learning_rate(
-    data: Table | None = None, step: Function | None = None, gradient: Function | None = None, **first: Any
-) -> Lab:
-    """Drag α, and watch the path crawl, converge, zigzag and blow up."""
+    data: Table | None = None, step: Function | None = None, gradient: Function | None = None
+) -> Plan:
+    """The line, the path across a contour map and the cost curve, for one learning rate."""
     p = problem(data)
     fig, axes = three_panels(p, STEPS)
 
@@ -53,36 +62,61 @@ def learning_rate(
         if step or gradient:
             return show_yours(axes, p, thetas, alpha, step, gradient)
         show_run(axes, p, thetas)
-        end = f"At step {steps}, J = {number(float(p.costs(thetas[-1])), 4)}; the lowest possible is {number(p.floor, 4)}."
+        end = (
+            f"At step {steps}, J = {number(p.costs(thetas[-1]), 4)}; the lowest possible is"
+            f" {number(p.floor, 4)}."
+        )
         if status == "diverged":
-            end = f"The guard ended the run at step {len(thetas) - 1}, when θ passed {number(maths.BOUND)}."
+            end = (
+                f"The guard ended the run at step {len(thetas) - 1}, when θ passed"
+                f" {number(maths.BOUND)}."
+            )
         return f"{behaviour(p, alpha, reveal)} {end}"
 
-    controls = {"alpha": _alpha_slider(p, 0.9), "steps": slider("steps taken", range(STEPS + 1), STEPS)}
-    controls |= p.theta_sliders(p.far(), "start ") | {"reveal": Checkbox(description="reveal the limit")}
+    controls = {
+        "alpha": _alpha_slider(p, 0.9),
+        "steps": slider("steps taken", range(STEPS + 1), STEPS),
+    }
+    controls |= p.theta_sliders(p.far(), "start ") | {
+        "reveal": Checkbox(description="reveal the limit")
+    }
     presets = _alphas(p, {"Crawl": 0.005, "Converge": 0.45, "Zigzag": 0.95, "Diverge": 1.06})
-    presets["Diverge from close by"] = presets["Diverge"] | {"theta0": p.best[0], "theta1": p.best[1] + 0.02 * p.reach}
-    return course_lab(
-        "learning_rate", fig, draw, controls,
-        "The line, the path across a contour map and the cost curve, for one learning rate.",
-        p.note, step or gradient, first=first, play="steps", presets=presets,
-        drags=[Drag(axes[1], ("theta0", "theta1"), "start")],
+    presets["Diverge from close by"] = presets["Diverge"] | {
+        "theta0": p.best[0],
+        "theta1": p.best[1] + 0.02 * p.reach,
+    }
+    return Plan(
+        fig,
+        draw,
+        controls,
+        presets,
+        p.note,
+        play="steps",
+        drag=Drag(axes[1], ("theta0", "theta1"), "start"),
     )
 
 
-def overshoot(data: Table | None = None, **first: Any) -> Lab:
-    """On the parabola: why one overshoot leads to a larger one."""
+@lab
+def overshoot(data: Table | None = None) -> Plan:
+    """Steps bouncing across a parabola, beside θ₁ and the cost plotted against the step."""
     p, most = problem(data, intercept=False), 20
     fig, (bowl, value, cost) = figure(1, 1, 1)
     panels.parabola_axes(bowl, p)
-    name(value, "θ₁, step by step", "step", "slope θ₁", (0, most), (p.best[0] - 4 * p.reach, p.best[0] + 4 * p.reach))
+    name(
+        value,
+        "θ₁, step by step",
+        "step",
+        "slope θ₁",
+        (0, most),
+        (p.best[0] - 3 * p.reach, p.best[0] + 3 * p.reach),
+    )
     pen.level(value, p.best[0], BEST)
-    pen.line(value, (0, most), (0, 0), FAINT, 0.7)
+    pen.line(value, ((0, most), (0, 0)), FAINT, 0.7)
     panels.cost_axes(cost, p.floor, float(p.costs(p.best + p.reach)), most, room=1000)
 
     def draw(alpha: float, steps: int, theta1: float) -> str:
         thetas = p.run(alpha, [theta1], steps).thetas
-        pen.trail(bowl, thetas[:, 0], p.costs(thetas), PATH, beads=most)
+        pen.trail(bowl, (thetas[:, 0], p.costs(thetas)), PATH, beads=most)
         panels.curve(value, thetas[:, 0], beads=most)
         panels.curve(cost, p.costs(thetas))
         factor = 1 - alpha * p.H[0, 0]
@@ -92,53 +126,68 @@ def overshoot(data: Table | None = None, **first: Any) -> Lab:
             what = "It overshoots, but lands where the slope is gentler, so θ₁ still settles."
         else:
             what = "It overshoots and lands where the slope is no gentler, so θ₁ can never settle."
-        return f"With α = {number(alpha, 6)}, each step multiplies the distance from the bottom by {number(factor)}. {what}"
+        return (
+            f"With α = {number(alpha, 6)}, each step multiplies the distance from the bottom by"
+            f" {number(factor)}. {what}"
+        )
 
     controls = {
         "alpha": log_slider("learning rate α", p.limit / 50, 2 * p.limit, 1.1 * p.limit),
         "steps": slider("steps taken", range(most + 1), most),
         "theta1": p.theta_slider(0, "start θ₁", p.best[0] - 0.3 * p.reach),
     }
-    return course_lab(
-        "overshoot", fig, draw, controls,
-        "Steps bouncing across a parabola, beside θ₁ and the cost plotted against the step.",
-        p.note, first=first, play="steps",
-        presets=_alphas(p, {"Settle": 0.15, "One jump": 0.5, "Overshoot and settle": 0.9, "Blow up": 1.1}),
-    )
+    presets = _alphas(p, {"Settle": 0.15, "One jump": 0.5, "Overshoot and settle": 0.9})
+    for values in presets.values():
+        values["theta1"] = p.best[0] - 0.95 * p.reach
+    presets |= _alphas(p, {"Blow up": 1.1})
+    return Plan(fig, draw, controls, presets, p.note, play="steps")
 
 
-def two_directions(data: Table | None = None, **first: Any) -> Lab:
-    """Split the distance from the bottom into a steep part and a flat part."""
+@lab
+def two_directions(data: Table | None = None) -> Plan:
+    """A path on the contour map, beside its distance from the bottom in each of two directions."""
     p, most = problem(data), 60
     fig, (bowl, steep, flat) = figure(1, 1, 1)
     panels.bowl_map(bowl, p)
     curvatures, directions = np.linalg.eigh(p.H)
     directions *= np.where(directions[1] < 0, -1, 1) * 0.8 * p.reach
-    for ax, word, way, curvature in zip((flat, steep), ("flat", "steep"), directions.T, curvatures, strict=True):
-        name(ax, f"The {word} way: λ = {number(curvature)}", "step", "share of distance left", (0, most), (-1.6, 1.6))
+    for ax, word, way, curvature in zip(
+        (flat, steep), ("flat", "steep"), directions.T, curvatures, strict=True
+    ):
+        name(
+            ax,
+            f"The {word} way: λ = {number(curvature)}",
+            "step",
+            "share of distance left",
+            (0, most),
+            (-1.6, 1.6),
+        )
         pen.level(ax, 0, BEST)
-        pen.line(bowl, *(p.best + np.outer([-1, 1], way)).T, INK, 0.8, linestyle=":")
-        pen.label(bowl, *(p.best + way), word, dy=2)
+        pen.line(bowl, (p.best + np.outer([-1, 1], way)).T, INK, 0.8, linestyle=":")
+        pen.label(bowl, (p.best + way), word, dy=2)
 
     def draw(alpha: float) -> str:
         thetas = p.run(alpha, p.best - directions @ [-0.75, 0.6], most).thetas
         panels.path(bowl, thetas)
-        parts = (thetas - p.best) @ directions
-        panels.curve(flat, parts[:, 0] / parts[0, 0])
-        panels.curve(steep, parts[:, 1] / parts[0, 1])
         slow, fast = 1 - alpha * curvatures
+        panels.curve(flat, slow ** np.arange(most + 1))
+        panels.curve(steep, fast ** np.arange(most + 1))
         said = (
             f"With α = {number(alpha, 6)}, each step multiplies the steep part by {number(fast)} "
-            f"and the flat part by {number(slow)}. "
+            f"and the flat part by {number(slow, 5 if slow > 0.99 else 3)}. "
         )
         if fast <= -1:
-            return f"{said}α is not under 2/λ = {number(p.limit)}, so the steep part never dies away."
+            return (
+                f"{said}α is not under 2/λ = {number(p.limit)}, so the steep part never dies away."
+            )
         wait = maths.steps_needed(curvatures, alpha)
-        return f"{said}The {'flat' if slow > -fast else 'steep'} part sets the wait: {wait:,.0f} steps to shrink to 1%."
+        return (
+            f"{said}The {'flat' if slow > -fast else 'steep'} part sets the wait: {wait:,.0f} steps"
+            " to shrink to 1%."
+        )
 
-    return course_lab(
-        "two_directions", fig, draw, {"alpha": _alpha_slider(p, 0.85)},
-        "A path on the contour map, beside its distance from the bottom in each of two directions.",
-        p.note, first=first,
-        presets=_alphas(p, {"Steep part in one step": 0.5, "Near the limit": 0.96, "Past the limit": 1.04}),
+    controls = {"alpha": _alpha_slider(p, 0.85)}
+    presets = _alphas(
+        p, {"Steep part in one step": 0.5, "Near the limit": 0.96, "Past the limit": 1.04}
     )
+    return Plan(fig, draw, controls, presets, p.note)

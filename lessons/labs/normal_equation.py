@@ -1,20 +1,19 @@
 """Lesson 07: the exact answer, what it costs, and when there is more than one."""
 
-from typing import Any
-
 import numpy as np
 
 from .. import maths
 from ..data import Table
-from ..live import Drag, Lab, Points, slider
+from ..live import Drag, Points, slider
 from . import panels, pen
-from .course import Function, course_lab, tame, verdict
-from .problem import log_slider, problem, scaled_problem
-from .theme import BEST, DATA, FAINT, FIT, PATH, figure, name, number
+from .course import Function, Plan, lab, tame, verdict
+from .problem import log_slider, problem, scaled_problem, seed_slider
+from .theme import BEST, DATA, FAINT, FIT, PATH, figure, listed, name, number
 
 
-def exact_fit(data: Table | None = None, normal_equation: Function | None = None, **first: Any) -> Lab:
-    """Add and move points. The two equations, and their solution, follow at once."""
+@lab
+def exact_fit(data: Table | None = None, normal_equation: Function | None = None) -> Plan:
+    """Movable points with their best line, beside the two equations that give it."""
     p = problem(data)
     fig, (ax, sums) = figure(1.6, 1)
     panels.fit_axes(ax, p, "Drag a point, or click to add one", dots=False)
@@ -26,76 +25,85 @@ def exact_fit(data: Table | None = None, normal_equation: Function | None = None
         x, y = np.array(points).T
         X = maths.with_ones(x)
         right = theta = maths.least_squares(X, y)
-        pen.dots(ax, x, y, DATA, 7)
+        pen.dots(ax, (x, y), DATA, 7)
         for row, ((a, b), c) in enumerate(zip(X.T @ X, X.T @ y, strict=True), 1):
             pen.note(sums, f"{number(a, 4)} θ₀ + {number(b, 4)} θ₁ = {number(c, 4)}", row=row * 1.3)
         if np.linalg.matrix_rank(X) < 2:
             pen.note(sums, "There are many.", row=6.3)
             for slope in (-1, 0, 1):
                 panels.fit_line(ax, [y.mean() - slope * p.best[1] * x[0], slope * p.best[1]])
-            return "The points all have one x, so the two equations say the same thing. Any line through their mean is best."
+            return (
+                "The points all have one x, so the two equations say the same thing. Any line"
+                " through their mean is best."
+            )
         if normal_equation:
             panels.fit_line(ax, right, FAINT)
             theta = tame(normal_equation, 2)(X, y)
-        pen.lines(ax, np.column_stack([x, x]), np.column_stack([y, X @ theta]), (FIT, 0.4))
+        pen.lines(ax, (np.column_stack([x, x]), np.column_stack([y, X @ theta])), (FIT, 0.4))
         panels.fit_line(ax, theta)
         pen.note(sums, f"θ₀ = {number(theta[0], 4)},  θ₁ = {number(theta[1], 4)}", row=6.3)
         if normal_equation:
             return verdict(theta, right)
         errors = X @ theta - y
         above, below = (number(round(np.maximum(side * errors, 0).sum(), 6), 4) for side in (-1, 1))
-        return f"Solved with no steps and no α. The points above the line miss it by {above} in all, and those below by {below}: the first equation makes these balance."
+        return (
+            f"Solved with no steps and no α. The points above the line miss it by {above} in all,"
+            f" and those below by {below}: the first equation makes these balance."
+        )
 
     start = np.column_stack([p.x, p.y])[p.spread(5)].tolist()
-    return course_lab(
-        "exact_fit", fig, draw, {"points": Points(value=start)},
-        "Movable points with their best line, beside the two equations that give it.",
-        yours=normal_equation, first=first, drags=[Drag(ax, ("points",), "point", count=(1, 30))],
-        presets={"Two points": {"points": [start[0], start[-1]]}, "One point": {"points": [start[len(start) // 2]]}},
-    )
+    controls = {"points": Points(value=start)}
+    presets = {
+        "Two points": {"points": [start[0], start[-1]]},
+        "One point": {"points": [start[len(start) // 2]]},
+    }
+    return Plan(fig, draw, controls, presets, drag=Drag(ax, ("points",), "point", count=(1, 30)))
 
 
-def work(**first: Any) -> Lab:
-    """Count the multiplications that each method needs, as the rows and features grow."""
+@lab
+def work() -> Plan:
+    """Two rising lines, work against features, that cross."""
     fig, (ax,) = figure(1)
-    name(ax, "The work of each method", "features, n", "multiplications", (1, 1e5), (1e1, 1e19), "xy")
-    sizes = np.geomspace(1, 1e5, 60)
+    name(ax, "", "features, n", "multiplications", (1, 1e5), (1e1, 1e19), "xy")
+    pen.key(ax, ("- - the normal equation", BEST), ("— batch descent", PATH))
 
     def draw(m: float, n: float, steps: float) -> str:
-        counts = []
-        for row, (text, colour, style, count) in enumerate((
-            ("normal equation (dashed)", BEST, "--", lambda n: m * n**2 + n**3 / 3),
-            ("batch descent", PATH, "-", lambda n: 2 * steps * m * n),
-        )):
-            pen.line(ax, sizes, count(sizes), colour, linestyle=style)
-            pen.mark(ax, n, count(n), colour, clip_on=False)
-            pen.note(ax, text, colour, row)
-            counts.append(count(n))
+        sizes = np.append(np.geomspace(1, 1e5, 60), n)
+        exact, descent = m * sizes**2 + sizes**3 / 3, 2 * steps * m * sizes
+        counts = exact[-1], descent[-1]
         pen.upright(ax, n)
+        for values, colour, style in ((exact, BEST, "--"), (descent, PATH, "-")):
+            pen.line(ax, (sizes[:-1], values[:-1]), colour, linestyle=style)
+            pen.mark(ax, (n, values[-1]), colour, clip_on=False)
         winner = "The normal equation" if counts[0] <= counts[1] else "Descent"
         return (
-            f"With {number(m)} rows and n = {number(n)}, the normal equation takes about {number(counts[0], 2)} multiplications, "
-            f"and {number(steps)} steps of descent {number(counts[1], 2)}. {winner} wins, by a factor of {number(max(counts) / min(counts), 2)}."
+            f"With {number(m)} rows and n = {number(n)}, the normal equation takes about"
+            f" {number(counts[0], 2)} multiplications, and {number(steps)} steps of descent"
+            f" {number(counts[1], 2)}. {winner} wins, by a factor of"
+            f" {number(max(counts) / min(counts), 2)}."
         )
 
     controls = {
-        "n": slider("features, n", np.outer(10 ** np.arange(5), [1, 2, 3, 5, 7, 10]).ravel(), 2, number),
+        "n": slider(
+            "features, n", np.outer(10 ** np.arange(5), [1, 2, 3, 5, 7, 10]).ravel(), 10, number
+        ),
         "m": log_slider("rows, m", 100, 1e8, 1000, 25),
         "steps": log_slider("descent's steps", 10, 1e5, 100, 17),
     }
-    return course_lab(
-        "work", fig, draw, controls, "Two rising lines, work against features, that cross.", first=first,
-        presets={"Many rows": {"m": 1e8}, "Many features": {"m": 1e6, "n": 2e4}},
-    )
+    presets = {"Many rows": {"m": 1e8}, "Many features": {"m": 1e6, "n": 2e4}}
+    return Plan(fig, draw, controls, presets)
 
 
-def collinear(data: Table | None = None, **first: Any) -> Lab:
-    """Give the model one feature twice. The bowl becomes a trough, and many θ tie."""
+@lab
+def collinear(data: Table | None = None) -> Plan:
+    """Predictions over the data, beside a contour map of a trough or a long ellipse."""
     p = scaled_problem(data)
     fig, (fit, bowl) = figure(1.3, 1)
-    panels.fit_axes(fit, p, "The predictions (red)")
+    panels.fit_axes(fit, p, "Predictions (small dots)")
     reach = 3 * max(abs(p.best[1]), 0.3 * p.y.std())
-    panels.map_axes(bowl, np.full(2, p.best[1] / 2), reach, ("θ₁, for the feature", "θ₂, for its copy"))
+    panels.map_axes(
+        bowl, np.full(2, p.best[1] / 2), reach, ("θ₁, for the feature", "θ₂, for its copy")
+    )
 
     def draw(difference: float, shift: int, seed: int) -> str:
         noise = np.random.RandomState(seed).standard_normal(len(p.x))
@@ -103,24 +111,39 @@ def collinear(data: Table | None = None, **first: Any) -> Lab:
         best = maths.least_squares(X, p.y)
         theta = np.append(p.best[0], p.best[1] / 2 + reach * shift / 100 * np.array([1, -1]))
         panels.contours(bowl, maths.hessian(X[:, 1:]), best[1:])
-        pen.mark(bowl, *theta[1:], FIT)
-        pen.dots(fit, p.x, X @ theta, FIT, 3.5)
-        said = f"θ₁ = {number(theta[1])} and θ₂ = {number(theta[2])} cost J = {number(maths.cost(X, p.y, theta), 4)}."
+        pen.mark(bowl, theta[1:], FIT)
+        pen.dots(fit, (p.x, X @ theta), FIT, 3.5)
+        said = (
+            f"θ₁ = {number(theta[1])} and θ₂ = {number(theta[2])} cost J ="
+            f" {number(maths.cost(X, p.y, theta), 4)}."
+        )
         if not difference:
-            pen.line(bowl, *(best[1:] + 3 * reach * np.array([[1, -1], [-1, 1]])).T, BEST, 1.4, linestyle="--")
-            return f"{said} The copy is exact, so only θ₁ + θ₂ matters: every point on the dashed line ties."
-        pen.trail(bowl, *np.array([[p.best[1] / 2] * 2, best[1:]]).T, BEST, width=0)
-        pen.star(bowl, *best[1:])
-        return f"{said} The one best pair is ({number(best[1])}, {number(best[2])}), where J = {number(maths.cost(X, p.y, best), 4)}."
+            pen.line(
+                bowl,
+                (best[1:] + 3 * reach * np.array([[1, -1], [-1, 1]])).T,
+                BEST,
+                1.4,
+                linestyle="--",
+            )
+            return (
+                f"{said} The copy is exact, so only θ₁ + θ₂ matters: every point on the dashed line"
+                " ties."
+            )
+        pen.trail(bowl, np.array([[p.best[1] / 2] * 2, best[1:]]).T, BEST, width=0)
+        pen.star(bowl, best[1:])
+        return (
+            f"{said} The one best pair is {listed(best[1:])}, where J ="
+            f" {number(maths.cost(X, p.y, best), 4)}."
+        )
 
     controls = {
         "shift": slider("θ₁ up, θ₂ down", range(-90, 91, 2), 40),
         "difference": slider("error in the copy", np.arange(101) / 100, 0),
-        "seed": slider("random seed", range(1, 31), 1),
+        "seed": seed_slider(),
     }
-    return course_lab(
-        "collinear", fig, draw, controls,
-        "Predictions over the data, beside a contour map that is a straight trough or a long ellipse.",
-        p.note, first=first, play="shift",
-        presets={"An exact copy": {"shift": -80}, "Nearly a copy": {"difference": 0.06}, "A different feature": {"difference": 1}},
-    )
+    presets = {
+        "An exact copy": {"shift": -80},
+        "Nearly a copy": {"difference": 0.06},
+        "A different feature": {"difference": 1},
+    }
+    return Plan(fig, draw, controls, presets, p.note, play="shift")

@@ -1,27 +1,35 @@
 """Lesson 10: models that are too stiff, and models that are too free."""
 
 from functools import lru_cache, partial
-from typing import Any
 
 import numpy as np
 from ipywidgets import Checkbox
 
 from .. import maths
 from ..data import Table, simulated, true_price
-from ..live import Drag, Lab, Points, slider
+from ..live import Drag, Points, slider
 from . import panels, pen
-from .course import Function, course_lab, tame, verdict
+from .course import Function, Plan, lab, tame, verdict
 from .curves import Rows, Source, errors, show_errors
-from .theme import BEST, DATA, FAINT, FIT, INK, UNSEEN, figure, name, number
+from .problem import seed_slider
+from .theme import BEST, DATA, FAINT, FIT, INK, figure, name, number
 
 
-def underfitting(**first: Any) -> Lab:
-    """A line looks right on a few small houses. Then larger ones are sold."""
+@lab
+def underfitting() -> Plan:
+    """A line through simulated sales, beside its misses."""
     fig, (fit, misses) = figure(1, 1)
     town = simulated(1)
     name(fit, "The fit", town.features[0], town.target, (0, 5.2), (0, 700))
-    name(misses, "What the line misses", town.features[0], "price − prediction", (0, 5.2), (-200, 200))
-    pen.line(misses, (0, 6), (0, 0), FIT, 1)
+    name(
+        misses,
+        "What the line misses",
+        town.features[0],
+        "price − prediction",
+        (0, 5.2),
+        (-200, 200),
+    )
+    pen.line(misses, ((0, 6), (0, 0)), FIT, 1)
     grid = np.linspace(0, 5.2, 80)
 
     def draw(rows: int, noise: int, truth: bool) -> str:
@@ -30,14 +38,20 @@ def underfitting(**first: Any) -> Lab:
         X, y = maths.with_ones(town.X[smallest]), town.y[smallest]
         theta = maths.least_squares(X, y)
         if truth:
-            pen.line(fit, grid, true_price(grid), BEST, 1.4, linestyle="--")
+            pen.line(fit, (grid, true_price(grid)), BEST, 1.4, linestyle="--")
         panels.fit_line(fit, theta)
-        pen.dots(fit, X[:, 1], y, DATA)
-        pen.dots(misses, X[:, 1], y - X @ theta, DATA)
+        pen.dots(fit, (X[:, 1], y), DATA)
+        pen.dots(misses, (X[:, 1], y - X @ theta), DATA)
         miss, bend = maths.rmse(X, y, theta), true_price(X[:, 1])
-        visible = maths.rmse(X, bend, maths.least_squares(X, bend)) > noise / 2
-        return f"The line misses these {rows} sales by {number(miss, 2)}, and the noise alone is {noise}. " + (
-            "The misses form an arch: the line is too stiff, and underfits." if visible else "So far, any bend is hidden in the noise."
+        visible = maths.rmse(X, bend, maths.least_squares(X, bend)) > max(noise / 2, 4)
+        return (
+            f"The line misses these {rows} sales by {number(miss, 2)}, and the noise alone is"
+            f" {noise}. "
+            + (
+                "The misses form an arch: the line is too stiff, and underfits."
+                if visible
+                else "So far, no bend can be seen."
+            )
         )
 
     controls = {
@@ -45,10 +59,8 @@ def underfitting(**first: Any) -> Lab:
         "noise": slider("noise", range(0, 61, 2), 16),
         "truth": Checkbox(description="show the truth"),
     }
-    return course_lab(
-        "underfitting", fig, draw, controls, "A line through simulated sales, beside its misses.", first=first, play="rows",
-        presets={"All the sales": {"rows": 60, "truth": True}, "No noise": {"rows": 60, "noise": 0}},
-    )
+    presets = {"All the sales": {"rows": 60, "truth": True}, "No noise": {"rows": 60, "noise": 0}}
+    return Plan(fig, draw, controls, presets, play="rows")
 
 
 def _fits(source: Source, train: Rows, top: int) -> maths.Array:
@@ -59,79 +71,123 @@ def _fits(source: Source, train: Rows, top: int) -> maths.Array:
     return thetas
 
 
-def overfitting(data: Table | None = None, held_out_error: Function | None = None, **first: Any) -> Lab:
-    """Raise the degree until the curve passes through every point."""
+@lab
+def overfitting(data: Table | None = None, held_out_error: Function | None = None) -> Plan:
+    """A polynomial through a few points, beside its two errors by degree."""
     source, most = Source(data), 15
     fig, (fit, miss) = figure(1.5, 1)
-    source.axes(fit, "The fit: click to add a point")
+    source.axes(fit)
     source.error_axes(miss, "degree", (0, most))
 
     def draw(degree: int, rows: int, seed: int, added: list[list[float]], noise: int = 0) -> str:
         extra = np.reshape(added, (-1, 2)).T
-        train, held = Rows(*np.append(source.train(rows, seed, noise), extra, axis=1)), source.held(noise)
+        train, held = (
+            Rows(*np.hstack([np.array(source.train(rows, seed, noise)), extra])),
+            source.held(noise),
+        )
         top = min(most, len(np.unique(train.x)) - 1)
-        at, features, thetas = min(degree, top), partial(source.features, degree=top), _fits(source, train, top)
+        at, features, thetas = (
+            min(degree, top),
+            partial(source.features, degree=top),
+            _fits(source, train, top),
+        )
         source.show(fit, train, held, features(source.grid) @ thetas[at])
         seen, unseen = errors(features, thetas, train, held)
         if held_out_error:
-            pen.line(miss, range(top + 1), unseen, FAINT, 4)
-            judge, (x, y) = tame(held_out_error), np.append(train, held, axis=1)
-            yours = np.array([judge(features(x)[:, : d + 1], y, len(train.y)) for d in range(top + 1)])
-            return f"Degree {at} {show_errors(miss, range(top + 1), seen, yours, at)} {verdict(yours[:6], unseen[:6])}"
-        said = f"Degree {at} {show_errors(miss, range(top + 1), seen, unseen, at)} "
+            pen.line(miss, (range(top + 1), unseen), FAINT, 4)
+            judge, (x, y) = tame(held_out_error), np.hstack([np.array(train), np.array(held)])
+            yours = np.array(
+                [judge(features(x)[:, : d + 1], y, len(train.y)) for d in range(top + 1)]
+            )
+            return (
+                f"Degree {at} {show_errors(miss, range(top + 1), (seen, yours), at)}"
+                f" {verdict(yours[:6], unseen[:6])}"
+            )
+        said = f"Degree {at} {show_errors(miss, range(top + 1), (seen, unseen), at)} "
         best = int(unseen.round(6).argmin())
         if unseen[at] <= 1.1 * unseen[best] + 1e-4 * source.spread:
             said += "That is about as good as any degree does here."
         else:
-            said += f"It {'underfits' if at < best else 'overfits'}: degree {best} does better on held-out rows."
-        return said + f" No degree above {top} is drawn, since it cannot fit these points any closer." * (degree > top)
+            said += (
+                f"It {'underfits' if at < best else 'overfits'}: degree {best} does better on"
+                " held-out rows."
+            )
+        return (
+            said
+            + f" No degree above {top} is drawn, since it cannot fit these points any closer."
+            * (degree > top)
+        )
 
     controls = {
         "degree": slider("degree", range(most + 1), 9),
         "rows": slider("training rows", range(4, source.most + 1), 12),
-        "seed": slider("random seed", range(1, 31), 1),
+        "seed": seed_slider(),
         "added": Points(),
     } | ({} if data else {"noise": slider("noise", range(0, 61, 5), 25)})
-    return course_lab(
-        "overfitting", fig, draw, controls, "A polynomial through a few points, beside its two errors by degree.",
-        source.note, held_out_error, first=first, play="degree", drags=[Drag(fit, ("added",), "point", count=(0, 12))],
-        presets={"A line": {"degree": 1}, "A cubic": {"degree": 3}, "Through every point": {"degree": 11, "rows": 12}, "More rows": {"degree": 11, "rows": 100}},
+    presets = {
+        "A line": {"degree": 1},
+        "A cubic": {"degree": 3},
+        "Through every point": {"degree": 11, "rows": 12},
+        "More rows": {"degree": 11, "rows": 100},
+    }
+    return Plan(
+        fig,
+        draw,
+        controls,
+        presets,
+        source.note,
+        play="degree",
+        drag=Drag(fit, ("added",), "point", count=(0, 12)),
     )
 
 
-def resamples(**first: Any) -> Lab:
-    """Fit many towns drawn from one truth. Their common error is bias; their spread is variance."""
-    source, most, towns = Source(None), 9, 25
+@lab
+def resamples() -> Plan:
+    """Many overlaid fits round the true curve, beside bias and variance by degree."""
+    source, most, towns = Source(None), 9, 20
     fig, (fit, parts) = figure(1.5, 1)
-    source.axes(fit, f"One fit for each of {towns} towns")
-    name(parts, "The squared error, split", "degree", "squared error", (0, most), (1, 1e5), "y")
+    source.axes(fit, f"{towns} fits, their mean (thick)")
+    name(parts, "", "degree", "squared error", (0, most), (1, 1e5), "y")
+    pen.key(parts, ("— bias²", INK), ("- - variance", FIT))
     grid = source.grid[::3]
 
     @lru_cache(8)
     def curves(rows: int, noise: int) -> maths.Array:  # indexed by town, degree and place
-        thetas = [_fits(source, source.train(rows, seed, noise), most) for seed in range(1, towns + 1)]
+        thetas = [
+            _fits(source, source.train(rows, seed, noise), most) for seed in range(1, towns + 1)
+        ]
         return np.array(thetas) @ source.features(grid, most).T
 
     def draw(degree: int, rows: int, noise: int) -> str:
-        fits = curves(rows, noise)
-        bias, variance = np.mean((fits.mean(axis=0) - true_price(grid)) ** 2, axis=1), fits.var(axis=0).mean(axis=1)
-        pen.lines(fit, grid, fits[:, degree], (FIT, 0.45), 0.7)
-        pen.line(fit, grid, fits[:, degree].mean(axis=0), INK, 1.6)
-        pen.note(fit, "their mean (thick)")
+        # Noise averages out of the mean fit. Leaving it out gives the mean over endless towns.
+        fits, mean = curves(rows, noise), curves(rows, 0).mean(axis=0)
+        bias, variance = (
+            np.mean((mean - true_price(grid)) ** 2, axis=1),
+            fits.var(axis=0).mean(axis=1),
+        )
+        pen.lines(fit, (grid, fits[:, degree]), (FIT, 0.45), 0.7)
+        pen.line(fit, (grid, mean[degree]), INK, 1.4)
         pen.upright(parts, degree)
-        for row, (values, text, colour, style) in enumerate(((bias, "bias²", INK, "-"), (variance, "variance (dashed)", FIT, "--"))):
-            pen.line(parts, range(most + 1), np.maximum(values, 1), colour, 1.6, linestyle=style)
-            pen.note(parts, text, colour, row, right=True)
-        larger = "Bias is larger: the fits agree, and are wrong together." if bias[degree] > variance[degree] else "Variance is larger: each fit follows its own town's rows."
-        return f"At degree {degree}, bias² is {number(bias[degree], 2)} and variance {number(variance[degree], 2)}. {larger}"
+        pen.line(parts, (range(most + 1), bias), INK, 1.6)
+        pen.line(parts, (range(most + 1), variance), FIT, 1.6, linestyle="--")
+        larger = (
+            "Bias is larger: the fits agree, and are wrong together."
+            if bias[degree] > variance[degree]
+            else "Variance is larger: each fit follows its own town's rows."
+        )
+        return (
+            f"At degree {degree}, bias² is {number(bias[degree], 2)} and variance"
+            f" {number(variance[degree], 2)}. {larger}"
+        )
 
     controls = {
         "degree": slider("degree", range(most + 1), 1),
         "rows": slider("training rows", range(12, 101, 2), 14),
         "noise": slider("noise", range(0, 61, 5), 25),
     }
-    return course_lab(
-        "resamples", fig, draw, controls, "Many overlaid fits round the true curve, beside bias and variance by degree.",
-        first=first, play="degree",
-        presets={"A cubic": {"degree": 3}, "Too free": {"degree": 9}, "Too free, with more rows": {"degree": 9, "rows": 100}},
-    )
+    presets = {
+        "A cubic": {"degree": 3},
+        "Too free": {"degree": 9},
+        "Too free, with more rows": {"degree": 9, "rows": 100},
+    }
+    return Plan(fig, draw, controls, presets, play="degree")

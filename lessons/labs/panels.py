@@ -24,24 +24,35 @@ def span(values: Array, margin: float = 0.1) -> Range:
 def fit_axes(ax: Axes, p: Problem, title: str = "The fit", dots: bool = True) -> None:
     name(ax, title, p.xlabel, p.ylabel, span(p.x), span(p.y, 0.2))
     if dots:
-        pen.dots(ax, p.x[p.shown], p.y[p.shown], (DATA, 0.75))
+        pen.dots(ax, (p.x[p.shown], p.y[p.shown]), (DATA, 0.75))
 
 
 def fit_line(ax: Axes, theta: Any, colour: Any = FIT, **more: Any) -> None:
-    ends, (low, high) = np.array(ax.get_xlim()), ax.get_ylim()
+    ends, low = np.array(ax.get_xlim()), ax.get_ylim()[0]
     heights = theta[0] + theta[1] * ends
-    pen.line(ax, ends, heights, colour, clip_on=not (heights == low).all(), zorder=3, **more)
-    if colour == FIT and heights.min() > high:
-        pen.note(ax, "↑ the line is up there", FIT)
-    elif colour == FIT and heights.max() < low:
-        pen.note(ax, "↓ the line is down there", FIT, row=-1)
+    pen.line(ax, (ends, heights), colour, clip_on=not (heights == low).all(), zorder=3, **more)
+    if colour == FIT:
+        point_to(ax, heights)
+
+
+def point_to(ax: Axes, heights: Array) -> None:
+    """Say where a fit has gone, if none of it is in view."""
+    low, high = ax.get_ylim()
+    if heights.min() > high:
+        pen.note(ax, "↑ the fit is up there", FIT)
+    elif heights.max() <= low and heights.min() < low:
+        pen.note(ax, "↓ the fit is down there", FIT, row=-1)
 
 
 def map_axes(
-    ax: Axes, centre: Any, reach: float, labels: tuple[str, str] = ("intercept θ₀", "slope θ₁"), title: str = "The cost, from above"
+    ax: Axes,
+    centre: Any,
+    reach: float,
+    labels: tuple[str, str] = ("intercept θ₀", "slope θ₁"),
+    title: str = "The cost, from above",
 ) -> None:
     """Both axes have one scale, so that shapes and right angles are true."""
-    half = reach * ax.bbox.size / ax.bbox.size.min()
+    half = reach * np.array(ax.bbox.size) / min(ax.bbox.size)
     (left, bottom), (right, top) = centre - half, centre + half
     name(ax, title, *labels, (left, right), (bottom, top))
 
@@ -67,38 +78,49 @@ def contours(ax: Axes, H: Array, best: Array, heights: Any = None, colour: Any =
 def bowl_map(ax: Axes, p: Problem, reach: float = 0, title: str = "The cost, from above") -> None:
     map_axes(ax, p.best, reach or p.reach, title=title)
     contours(ax, p.H, p.best)
-    pen.star(ax, *p.best)
+    pen.star(ax, p.best)
 
 
 def path(ax: Axes, thetas: Array, colour: Any = PATH, beads: int = 40, **more: Any) -> None:
     """A run on the map, with its start ringed and named."""
-    pen.trail(ax, thetas[:, 0], thetas[:, 1], colour, beads, width=1, **more)
+    pen.trail(ax, (thetas[:, 0], thetas[:, 1]), colour, beads, width=1, **more)
     if colour == PATH:
-        pen.mark(ax, *thetas[0], INK, markerfacecolor="white")
+        pen.mark(ax, thetas[0], INK, markerfacecolor="white")
         across, up = ax.transLimits.transform(thetas[0])
         if 0 <= across <= 1 and 0 <= up <= 1:
-            dx = 8 if across < 0.1 else -8 if across > 0.9 else 0
-            pen.label(ax, *thetas[0], "start", dx=dx, dy=-12 if up > 0.15 else 12)
+            falls = thetas[:2][-1, 1] < thetas[0, 1]  # The word goes where the path does not.
+            dx = 9 if across < 0.12 else -9 if across > 0.88 else 0
+            pen.label(
+                ax, thetas[0], "start", dx=dx, dy=11 if up < 0.15 or (falls and up < 0.87) else -11
+            )
 
 
 def cost_axes(ax: Axes, floor: float, first: float, steps: int, room: float = 30) -> None:
     """J against steps, on a log scale that reaches `room` times above the first cost."""
     low = max(floor, first * 1e-6)
-    name(ax, "The cost, step by step", "step", "J (log scale)", (0, steps), (low / 3, first * room), "y")
+    name(
+        ax,
+        "The cost, step by step",
+        "step",
+        "J (log scale)",
+        (0, steps),
+        (low / 3, first * room),
+        "y",
+    )
     if floor == low:
         pen.level(ax, floor, BEST)
-        pen.label(ax, steps, floor, "lowest possible", BEST, dx=-1, dy=-4)
+        pen.label(ax, (steps, floor), "lowest possible", BEST, dx=-1, dy=-4)
 
 
 def excess_axes(ax: Axes, steps: int) -> None:
-    name(ax, "How far from the best", "step", "J above the lowest, %", (0, steps), (1e-3, 1e4), "y")
+    name(ax, "", "step", "J above the lowest, %", (0, steps), (1e-3, 1e4), "y")
 
 
 def curve(ax: Axes, values: Array, colour: Any = PATH, x: Any = None, **more: Any) -> None:
     """Values against x, or their step. On a log scale, those under the panel rest on its floor."""
     if ax.get_yscale() == "log":
         values = np.maximum(values, ax.get_ylim()[0])
-    pen.trail(ax, np.arange(len(values)) if x is None else x, values, colour, **more)
+    pen.trail(ax, (np.arange(len(values)) if x is None else x, values), colour, **more)
 
 
 def parabola_axes(ax: Axes, p: Problem) -> Array:
@@ -106,11 +128,9 @@ def parabola_axes(ax: Axes, p: Problem) -> Array:
     slopes = p.best + p.reach * np.linspace(-1.2, 1.2, 61)[:, None]
     costs = p.costs(slopes)
     xlim = slopes[0, 0], slopes[-1, 0]
-    name(ax, "The cost", "slope θ₁", "J, thousands" if costs[0] > 5e3 else "J", xlim, span(costs, 0))
-    if costs[0] > 5e3:
-        ax.set_yticks(ax.get_yticks(), [f"{tick / 1000:g}" for tick in ax.get_yticks()])
-    pen.line(ax, slopes[:, 0], costs, (INK, 0.55), 1.4)
-    pen.star(ax, p.best[0], p.floor)
+    name(ax, "The cost", "slope θ₁", "J", xlim, span(costs, 0))
+    pen.line(ax, (slopes[:, 0], costs), (INK, 0.55), 1.4)
+    pen.star(ax, (p.best[0], p.floor))
     return slopes
 
 
@@ -121,6 +141,6 @@ def bars(ax: Axes, values: Any, colours: Any) -> None:
         end = float(np.clip(value, low, high))
         width, thinnest = 0.6 * ax.bbox.width / np.ptp(ax.get_xlim()), 0.005 * (high - low)
         foot = -np.copysign(thinnest, end)  # so that a bar of nearly nothing can still be seen
-        pen.line(ax, (i, i), (foot, end - foot), colour, width, solid_capstyle="butt")
+        pen.line(ax, ((i, i), (foot, end - foot)), colour, width, solid_capstyle="butt")
         if end != value:
-            pen.mark(ax, i, end, INK, "^" if value > high else "v", clip_on=False)
+            pen.mark(ax, (i, end), INK, "^" if value > high else "v", clip_on=False)

@@ -41,7 +41,9 @@ class Problem:
 
     def spread(self, count: int) -> Any:
         """A few row numbers, from the smallest x to the largest."""
-        return np.argsort(self.x, stable=True)[np.unique(np.linspace(0, len(self.x) - 1, count).astype(int))]
+        return np.argsort(self.x, stable=True)[
+            np.unique(np.linspace(0, len(self.x) - 1, count).astype(int))
+        ]
 
     def costs(self, thetas: Array) -> Array:
         return self.floor + maths.excess_cost(self.H, self.best, thetas)
@@ -56,7 +58,7 @@ class Problem:
 
     def theta_slider(self, i: int, label: str, near: float) -> Any:
         ends = self.best[i] - 0.96 * self.reach, self.best[i] + 0.96 * self.reach
-        stops = [*MaxNLocator(220, steps=[1, 2, 5, 10]).tick_values(*ends)[1:-1], 1]
+        stops = [*MaxNLocator(270, steps=[1, 2, 5, 10]).tick_values(*ends)[1:-1], 1]
         kept = [float(f"{stop:.6g}") for stop in stops if ends[0] < stop < ends[1]]
         return slider(label, kept, near, lambda value: number(value, 6))
 
@@ -76,6 +78,10 @@ def log_slider(label: str, low: float, high: float, near: float, stops: int = 14
     return slider(label, [float(f"{v:.2g}") for v in np.geomspace(low, high, stops)], near, number)
 
 
+def seed_slider() -> Any:
+    return slider("random seed", range(1, 31), 1)
+
+
 def sample(m: int, most: int) -> Any:
     return np.sort(np.random.RandomState(0).permutation(m)[:most])
 
@@ -93,7 +99,10 @@ def checked(data: Table | None, default: Callable[[], Table], features: int = 1)
     table = data or default()
     if len(table.features) < features:
         raise ValueError(f"This lab needs a table with at least {features} features.")
-    for label, values in ((table.target, table.y), *zip(table.features[:features], table.X.T, strict=False)):
+    for label, values in (
+        (table.target, table.y),
+        *zip(table.features[:features], table.X.T, strict=False),
+    ):
         if values.min() == values.max():
             raise ValueError(f"Every row has the same {label}. Choose a column that varies.")
     return table
@@ -119,6 +128,11 @@ def scaled_problem(data: Table | None) -> Problem:
     whole = problem(data)
     p = whole.rows(whole.shown)
     note = whole.note.replace("is drawn", "is used")
-    p = replace(p, x=maths.standardize(p.x, p.x), xlabel=f"z-score of {p.xlabel}", note=note)
+    p = replace(
+        p,
+        x=maths.standardize(p.x, p.x),
+        xlabel=f"{p.xlabel.split(', ')[0]}, as a z-score",
+        note=note,
+    )
     p.reach = max(1.6 * np.sqrt(2 * p.floor), 0.01 * p.reach)
     return p

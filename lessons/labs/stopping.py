@@ -8,11 +8,11 @@ from ipywidgets import Dropdown
 
 from .. import maths
 from ..data import Table
-from ..live import Lab, slider
+from ..live import slider
 from . import panels, pen
-from .course import Function, course_lab, tame
+from .course import Function, Plan, lab, tame
 from .problem import log_slider, problem
-from .theme import FAINT, INK, figure, name, number
+from .theme import INK, figure, name, number
 
 RULES = (("θ rule", "s", "■"), ("J rule", "^", "▲"), ("gradient rule", "D", "◆"))
 
@@ -22,12 +22,14 @@ def _first(answers: Any) -> int | None:
     return next((step for step, yes in enumerate(answers, 1) if yes), None)
 
 
-def stopping(data: Table | None = None, **first: Any) -> Lab:
-    """Three stopping rules watch one run. See where each would end it."""
+@lab
+def stopping(data: Table | None = None) -> Plan:
+    """A path and its distance from the bottom, marked where three rules stop it."""
     p, most = problem(data), 450
     fig, (bowl, gap) = figure(1, 1.7)
-    panels.bowl_map(bowl, p)
-    name(gap, "Where each rule stops", "step", "share of distance left", (0, most), (1e-7, 1e3), "y")
+    panels.bowl_map(bowl, p, title="The path, for y as drawn" if data else "The path, in $1000s")
+    name(gap, "", "step", "share of distance left", (0, most), (1e-7, 1e3), "y")
+    pen.key(gap, *((f"{sign} {rule}", INK) for rule, _, sign in RULES))
 
     def draw(alpha: float, units: float, threshold: float, epsilon: float, tolerance: float) -> str:
         thetas = p.run(alpha, p.far(), most).thetas
@@ -42,45 +44,54 @@ def stopping(data: Table | None = None, **first: Any) -> Lab:
             _first(maths.gradient_small(slope, tolerance) for slope in slopes),
         ]
         said = []
-        for row, ((rule, shape, sign), at) in enumerate(zip(RULES, stops, strict=True)):
-            pen.note(gap, f"{rule} {sign}", row=row, right=True)
+        for (rule, shape, _), at in zip(RULES, stops, strict=True):
             if at is None:
                 said.append(f"The {rule} does not fire in {len(thetas) - 1} steps.")
                 continue
-            pen.mark(bowl, *thetas[at], INK, shape, 5)
-            pen.mark(gap, at, max(left[at], 1e-7), INK, shape, clip_on=left[at] > 1e3)
-            said.append(f"The {rule} stops at step {at}, with {number(100 * left[at], 2)}% of the distance left.")
+            pen.mark(bowl, thetas[at], INK, shape, 5)
+            pen.mark(gap, (at, max(left[at], 1e-7)), INK, shape, clip_on=left[at] > 1e3)
+            said.append(
+                f"The {rule} stops at step {at}, with {number(100 * left[at], 2)}% of the distance"
+                " left."
+            )
         return " ".join(said)
 
-    rates = [*10.0 ** np.arange(-16, -2), *(float(f"{a:.2g}") for a in p.limit * np.geomspace(0.01, 1.2, 60))]
+    rates = [
+        *10.0 ** np.arange(-16, -2),
+        *(float(f"{a:.2g}") for a in p.limit * np.geomspace(0.01, 1.2, 60)),
+    ]
     units = ["y × 1000", "y as drawn", "y ÷ 1000"] if data else ["dollars", "$1000s", "$ millions"]
     controls = {
         "alpha": slider("learning rate α", rates, 0.7 * p.limit, number),
-        "units": Dropdown(description="units of y", options=list(zip(units, (1e3, 1, 1e-3), strict=True))),
-        "threshold": slider("θ threshold", np.outer(10.0 ** np.arange(-4, 4), [1, 2, 5]).ravel(), 2, number),
+        "units": Dropdown(
+            description="units of y", options=list(zip(units, (1e3, 1, 1e-3), strict=True))
+        ),
+        "threshold": slider(
+            "θ threshold", np.outer(10.0 ** np.arange(-4, 4), [1, 2, 5]).ravel(), 2, number
+        ),
         "epsilon": log_slider("J threshold ε", 1e-8, 1e6, 1e-3, 29),
         "tolerance": log_slider("gradient under", 1e-5, 1e4, 1, 28),
     }
-    return course_lab(
-        "stopping", fig, draw, controls,
-        "A path on the contour map and its distance from the bottom, marked where three rules stop it.",
-        p.note, first=first,
-        presets={
-            "Tiny α": {"alpha": 1e-6},
-            "Tinier α": {"alpha": 1e-15},
-            f"In {units[1]}": {"units": 1},
-            f"In {units[2]}": {"units": 1e-3},
-        },
-    )
+    presets = {
+        "Tiny α": {"alpha": 1e-6},
+        "Tinier α": {"alpha": 1e-15},
+        f"In {units[1]}": {"units": 1},
+        f"In {units[2]}": {"units": 1e-3},
+    }
+    return Plan(fig, draw, controls, presets, p.note)
 
 
-def rising_cost(data: Table | None = None, cost_settled: Function | None = None, **first: Any) -> Lab:
-    """A careless test of "J fell by less than ε" is passed by a J that rises."""
+@lab
+def rising_cost(data: Table | None = None, cost_settled: Function | None = None) -> Plan:
+    """A path and its cost curve, marked where a careless and a careful rule stop it."""
     p, most = problem(data), 60
     fig, (bowl, cost) = figure(1, 1.7)
     panels.bowl_map(bowl, p)
     start = p.far(-0.75, 0.3)
     panels.cost_axes(cost, p.floor, float(p.costs(start)), most, room=100)
+    cost.set_title("", loc="left")
+    other = "rule you wrote" if cost_settled else "careless rule"
+    pen.key(cost, (f"□ {other}", INK), ("▲ careful rule", INK))
 
     def draw(alpha: float, epsilon: float) -> str:
         thetas = p.run(alpha, start, most).thetas
@@ -88,27 +99,24 @@ def rising_cost(data: Table | None = None, cost_settled: Function | None = None,
         panels.path(bowl, thetas)
         panels.curve(cost, np.array(costs))
 
-        def judge(who: str, rule: Function, row: int, colour: Any = INK) -> str:
+        def judge(who: str, rule: Function, shape: str, size: int, **look: Any) -> str:
             at = _first(rule(old, new, epsilon) for old, new in pairwise(costs))
             if at is None:
                 return f"The {who} does not fire in {len(costs) - 1} steps."
-            pen.upright(cost, at, colour)
-            pen.label(cost, at, cost.get_ylim()[1], who, dx=3 if at < most / 2 else -3, dy=-2 - 13 * row)
-            return f"The {who} stops at step {at}, where J {'rose' if costs[at] > costs[at - 1] else 'fell'}."
+            pen.mark(cost, (at, costs[at]), INK, shape, size, **look)
+            return (
+                f"The {who} stops at step {at}, where J"
+                f" {'rose' if costs[at] > costs[at - 1] else 'fell'}."
+            )
 
-        careful = judge("careful rule", maths.cost_settled, 1, FAINT)
-        if cost_settled:
-            return f"{careful} {judge('rule you wrote', tame(cost_settled), 0)}"
-        careless = judge("careless rule", lambda old, new, small: old - new < small, 0)
+        careful = judge("careful rule", maths.cost_settled, "^", 7)
+        rule = tame(cost_settled) if cost_settled else lambda old, new, small: old - new < small
+        careless = judge(other, rule, "s", 12, markerfacecolor="none")
         return f"This run {'diverges' if alpha > p.limit else 'converges'}. {careless} {careful}"
 
     controls = {
         "alpha": log_slider("learning rate α", p.limit / 10, 2 * p.limit, 1.15 * p.limit, 60),
         "epsilon": log_slider("J threshold ε", 1e-3, 1e3, 3, 25),
     }
-    return course_lab(
-        "rising_cost", fig, draw, controls,
-        "A path and its cost curve, marked where a careless and a careful rule stop it.",
-        p.note, cost_settled, first=first,
-        presets={"Converging": {"alpha": 0.8 * p.limit}, "Diverging": {"alpha": 1.5 * p.limit}},
-    )
+    presets = {"Converging": {"alpha": 0.8 * p.limit}, "Diverging": {"alpha": 1.5 * p.limit}}
+    return Plan(fig, draw, controls, presets, p.note)

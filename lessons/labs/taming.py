@@ -1,32 +1,33 @@
 """Lesson 11: three cures for overfitting."""
 
 from functools import lru_cache, partial
-from typing import Any
 
 import numpy as np
 
 from .. import maths
 from ..data import Table
-from ..live import Lab, slider
+from ..live import slider
 from ..maths import Array
 from . import pen
-from .course import Function, course_lab, tame, verdict
+from .course import Function, Plan, lab, tame, verdict
 from .curves import Source, errors, show_errors
+from .problem import seed_slider
 from .theme import FAINT, FIT, INK, figure, name, number
 
 ROWS, DEGREE = 14, 11
 
 
 def _powers(source: Source, x: Array) -> Array:
-    """Plain powers of x, moved to -1 to 1. Wiggles need large θ here, which is what a penalty sees."""
+    """Plain powers of x, moved to -1 to 1. Wiggles need large θ here, which a penalty can see."""
     return np.vander(source.features(x, 1)[:, 1], DEGREE + 1, increasing=True)
 
 
-def learning_curve(data: Table | None = None, **first: Any) -> Lab:
-    """More rows cure a model that is too free, and do nothing for one that is too stiff."""
+@lab
+def learning_curve(data: Table | None = None) -> Plan:
+    """A fit, beside training and held-out error against the rows."""
     source = Source(data, most=200)
     fig, (fit, miss) = figure(1.5, 1)
-    source.axes(fit, "One of the fits")
+    source.axes(fit, "One fit")
     counts = np.unique(np.geomspace(min(12, source.most - 2), source.most, 16).round().astype(int))
     source.error_axes(miss, "training rows", (counts[0], counts[-1]), "x")
     miss.set_xticks(counts[::3], map(str, counts[::3]))
@@ -46,61 +47,84 @@ def learning_curve(data: Table | None = None, **first: Any) -> Lab:
         train = source.train(rows, 1)
         theta = maths.least_squares(source.features(train.x, degree), train.y)
         source.show(fit, train, held, source.features(source.grid, degree) @ theta)
-        said = show_errors(miss, counts, *curves(degree), int(np.abs(counts - rows).argmin()))
-        return f"With {rows} rows, degree {degree} {said} These are medians over {len(towns)} training sets."
+        said = show_errors(miss, counts, curves(degree), int(np.abs(counts - rows).argmin()))
+        return (
+            f"With {rows} rows, degree {degree} {said} These are medians over {len(towns)} training"
+            " sets."
+        )
 
-    controls = {"rows": slider("training rows", counts, 14), "degree": slider("degree", range(1, 11), 9)}
-    return course_lab(
-        "learning_curve", fig, draw, controls, "A fit, beside training and held-out error against the rows.",
-        source.note, first=first, play="rows",
-        presets={"Many rows": {"rows": 200}, "A line, few rows": {"degree": 1}, "A line, many rows": {"degree": 1, "rows": 200}},
-    )
+    controls = {
+        "rows": slider("training rows", counts, 14),
+        "degree": slider("degree", range(1, 11), 9),
+    }
+    presets = {
+        "Many rows": {"rows": 200},
+        "A line, few rows": {"degree": 1},
+        "A line, many rows": {"degree": 1, "rows": 200},
+    }
+    return Plan(fig, draw, controls, presets, source.note, play="rows")
 
 
-def ridge(data: Table | None = None, ridge: Function | None = None, **first: Any) -> Lab:
-    """A price on large θ calms the curve. Cross-validation chooses the price."""
+@lab
+def ridge(data: Table | None = None, ridge: Function | None = None) -> Plan:
+    """A penalised fit, beside its shrinking coefficients and its errors against λ."""
     source = Source(data)
-    fig, (fit, sizes, miss) = figure(1.15, 1, 1)
+    fig, (fit, sizes, miss) = figure(1.15, 0.8, 1.05)
     source.axes(fit)
     lams = np.array([float(f"{lam:.2g}") for lam in np.geomspace(1e-8, 1e3, 45)])
-    name(sizes, "The coefficients", "penalty λ", "size of θ₁ to θ₁₁", (1e-8, 1e3), (source.spread / 1e3, source.spread * 1e3), "xy")
+    name(
+        sizes,
+        "The coefficients",
+        "penalty λ",
+        "size of θ₁ to θ₁₁",
+        (1e-8, 1e3),
+        (source.spread / 1e3, source.spread * 1e3),
+        "xy",
+    )
     source.error_axes(miss, "penalty λ", (1e-8, 1e3), "x")
     held, features = source.held(), partial(_powers, source)
 
     @lru_cache(32)
-    def fits(seed: int) -> tuple[Any, Array, Array]:
-        train = source.train(ROWS, seed)
-        X = features(train.x)
-        scores = [maths.cross_validate(X, train.y, lam, folds=min(7, len(X))) for lam in lams[::2]]
-        return train, np.array([maths.ridge(X, train.y, lam) for lam in lams]), np.array(scores)
+    def scores(seed: int) -> Array:
+        x, y = source.train(ROWS, seed)
+        X = features(x)
+        return np.array(
+            [maths.cross_validate(X, y, lam, folds=min(7, len(y))) for lam in lams[::2]]
+        )
 
     def draw(lam: float, seed: int) -> str:
-        train, thetas, scores = fits(seed)
-        at, X = int(np.searchsorted(lams, lam)), features(train.x)
-        right = theta = maths.ridge(X, train.y, lam)
-        places, thetas = np.insert(lams, at, lam), np.insert(thetas, at, theta, axis=0)
-        pen.lines(sizes, lams[::2], np.abs(np.delete(thetas, at, axis=0)[::2, 1:].T) + 1e-12, (FIT, 0.5), 0.7)
+        train, places = source.train(ROWS, seed), np.union1d(lams[::2], [lam])
+        X, at = features(train.x), int(np.searchsorted(places, lam))
+        thetas = np.array([maths.ridge(X, train.y, place) for place in places])
+        right = theta = thetas[at]
+        pen.lines(
+            sizes,
+            (lams[::2], np.abs(thetas[np.isin(places, lams[::2]), 1:].T) + 1e-12),
+            (FIT, 0.5),
+            0.7,
+        )
         pen.upright(sizes, lam)
-        pen.line(miss, lams[::2], scores, INK, 1.2, linestyle=":")
-        pen.note(miss, "cross-validated (dots)", row=1, right=True)
-        said = show_errors(miss, places, *errors(features, thetas, train, held), at)
+        pen.line(miss, (lams[::2], scores(seed)), INK, 1.2, linestyle=":")
+        said = show_errors(miss, places, errors(features, thetas, train, held), at)
         if ridge:
-            pen.line(fit, source.grid, features(source.grid) @ right, FAINT, 4)
+            pen.line(fit, (source.grid, features(source.grid) @ right), FAINT, 4)
             theta = tame(ridge, DEGREE + 1)(X, train.y, lam)
         source.show(fit, train, held, features(source.grid) @ theta)
         if ridge:
             return verdict(X @ theta, X @ right)
-        return f"With λ = {number(lam)}, degree {DEGREE} {said} Cross-validation, which sees only the training rows, would choose λ = {number(lams[::2][scores.argmin()])}."
+        return (
+            f"With λ = {number(lam)}, degree {DEGREE} {said} Cross-validation (dotted), which sees"
+            f" only the training rows, would choose λ = {number(lams[::2][scores(seed).argmin()])}."
+        )
 
-    controls = {"lam": slider("penalty λ", lams, 1e-8, number), "seed": slider("random seed", range(1, 31), 1)}
-    return course_lab(
-        "ridge", fig, draw, controls, "A penalised fit, beside its shrinking coefficients and its errors against λ.",
-        source.note, ridge, first=first, play="lam", presets={"A mild penalty": {"lam": 0.1}, "A crushing one": {"lam": 1e3}},
-    )
+    controls = {"lam": slider("penalty λ", lams, 1e-8, number), "seed": seed_slider()}
+    presets = {"A mild penalty": {"lam": 0.1}, "A crushing one": {"lam": 1e3}}
+    return Plan(fig, draw, controls, presets, source.note, play="lam")
 
 
-def early_stopping(data: Table | None = None, **first: Any) -> Lab:
-    """Descent learns the broad shape first and the noise last, so it pays to stop on the way."""
+@lab
+def early_stopping(data: Table | None = None) -> Plan:
+    """A fit part-way through descent, beside its errors against the step."""
     source = Source(data)
     fig, (fit, miss) = figure(1.5, 1)
     source.axes(fit)
@@ -114,11 +138,12 @@ def early_stopping(data: Table | None = None, **first: Any) -> Lab:
         thetas = maths.thetas_after(X, train.y, maths.alpha_limit(maths.hessian(X)) / 2, places)
         source.show(fit, train, held, features(source.grid) @ thetas[at])
         seen, unseen = errors(features, thetas, train, held)
-        said = show_errors(miss, places, seen, unseen, at)
-        return f"At step {number(steps)}, degree {DEGREE} {said} The held-out miss is lowest near step {number(places[unseen.argmin()])}."
+        said = show_errors(miss, places, (seen, unseen), at)
+        return (
+            f"At step {number(steps)}, degree {DEGREE} {said} The held-out miss is lowest near step"
+            f" {number(places[unseen.argmin()])}."
+        )
 
-    controls = {"steps": slider("steps taken", counts, 100, number), "seed": slider("random seed", range(1, 31), 1)}
-    return course_lab(
-        "early_stopping", fig, draw, controls, "A fit part-way through descent, beside its errors against the step.",
-        source.note, first=first, play="steps", presets={"Too soon": {"steps": 1}, "Too late": {"steps": 1e10}},
-    )
+    controls = {"steps": slider("steps taken", counts, 100, number), "seed": seed_slider()}
+    presets = {"Too soon": {"steps": 1}, "Too late": {"steps": 1e10}}
+    return Plan(fig, draw, controls, presets, source.note, play="steps")

@@ -14,13 +14,18 @@ from matplotlib.axes import Axes
 class Slider(ipywidgets.SelectionSlider):  # type: ignore[misc]
     """A slider over listed numbers. Unlike a float slider, it is not rounded by the browser."""
 
+    options: Any
     show: Callable[[Any], str]
 
     def start_at(self, value: Any) -> None:
         """Move to a value, making it a stop if it lies between two."""
         stops = [stop for _, stop in self.options]
         whole = isinstance(stops[0], int)
-        if not isinstance(value, Real) or not stops[0] <= value <= stops[-1] or whole and value % 1:
+        if (
+            not isinstance(value, Real)
+            or not stops[0] <= value <= stops[-1]
+            or (whole and value % 1)
+        ):
             kind = "a whole number" if whole else "a number"
             raise ValueError(f"it must be {kind} from {stops[0]:g} to {stops[-1]:g}")
         value = type(stops[0])(value)
@@ -28,8 +33,12 @@ class Slider(ipywidgets.SelectionSlider):  # type: ignore[misc]
         self.value = value
 
 
+def _plain(number: float) -> str:
+    return f"{number:,g}".replace("-", "−")
+
+
 def slider(
-    label: str, stops: Iterable[Any], near: float, show: Callable[[Any], str] = "{:,g}".format
+    label: str, stops: Iterable[Any], near: float, show: Callable[[Any], str] = _plain
 ) -> Slider:
     """A slider that stops at the given numbers, and starts at the one nearest to `near`."""
     numbers = np.unique(list(stops)).tolist()
@@ -82,13 +91,17 @@ class Control:
             self.texts, self.values = list(widget._options_labels), list(widget._options_values)
         elif widget.has_trait("step") and widget.has_trait("max"):
             count = int((widget.max - widget.min) / widget.step + 1e-9)
-            self.values = [widget.min + i * widget.step for i in range(0, count + 1, count // 2000 + 1)]
+            self.values = [
+                widget.min + i * widget.step for i in range(0, count + 1, count // 2000 + 1)
+            ]
             if widget.has_trait("base"):
                 self.values = [widget.base**exponent for exponent in self.values]
         elif isinstance(getattr(widget, "value", None), bool):
             self.values = [False, True]
         elif not isinstance(widget, Points):
-            raise ValueError(f"The control {name} must be a slider, a checkbox or a list of options.")
+            raise ValueError(
+                f"The control {name} must be a slider, a checkbox or a list of options."
+            )
         self.stops = list(range(len(self.values))) if self.trait == "index" else self.values
 
     def decode(self, state: Any) -> Any:

@@ -27,7 +27,7 @@ def asset(name: str) -> str:
 # only an error message. Once it is there, view.css hides the still picture instead.
 STILL = (
     "<style>.jp-OutputArea-child:has(+ * + * > * > .lab-still):not(:has(.lab-view))"
-    '{{display:none}}</style><p class="lab-still">{} '
+    '{{display:none}}</style><p class="lab-still mathjax_ignore">{} '
     "<em>This is a still picture. Run the cell to move it.</em></p>"
 )
 
@@ -122,7 +122,9 @@ class Lab:
             return self.frame(**values)
         except Exception as error:  # Raised in a callback, it would be seen by nobody.
             cause = f"{type(error).__name__}: {error}"
-            return Frame("", f"This picture could not be drawn ({cause}). Try other settings.", True)
+            return Frame(
+                "", f"This picture could not be drawn ({cause}). Try other settings.", True
+            )
 
     def _answer(self, _view: Any, request: dict[str, Any], _buffers: Any) -> None:
         began = time.perf_counter()
@@ -134,16 +136,16 @@ class Lab:
         self._view.send({"forget": True})
 
     def __repr__(self) -> str:
-        return f"Lab: {self.name}"
+        return f"Lab {self.name}: {self.description}"
 
     def _ipython_display_(self) -> None:
-        self.show(self.widget)
+        self.show(self.widget, repr(self))
 
-    def show(self, widget: Any) -> None:
+    def show(self, widget: Any, text: str) -> None:
         """Display a widget that holds this lab, and a still picture for where it cannot run."""
         if self.widget.comm is None:
             raise ValueError("This lab was closed when its cell ran again. Show the new one.")
-        display(widget._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
+        display(widget._repr_mimebundle_() | {"text/plain": text}, raw=True)
         caption = self._safe_frame({})
         with self._picture.scene():
             if not caption.failed:

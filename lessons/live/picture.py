@@ -28,6 +28,9 @@ _measure = lru_cache(1000)(text_to_path.get_text_width_height_descent)
 
 
 class _Renderer(RendererSVG):
+    def __init__(self, size: tuple[float, ...], file: io.StringIO) -> None:
+        super().__init__(size[0], size[1], file, metadata=NO_METADATA)
+
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
         # matplotlib keeps these sizes for one renderer only, and each frame has a new renderer.
         return _measure(s, prop.copy(), ismath)
@@ -89,7 +92,7 @@ class Picture:
         """The inside of an <svg> element, with no style sheet to leak into the page."""
         text = io.StringIO()
         with _rendering():
-            renderer = _Renderer(*self.size, text, metadata=NO_METADATA)
+            renderer: RendererSVG = _Renderer(self.size, text)
             for artist in artists:
                 artist.draw(renderer)
             renderer.finalize()

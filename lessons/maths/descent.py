@@ -60,7 +60,7 @@ def momentum_step(
 
 def momentum(slope: Slope, alpha: float, beta: float) -> Update:
     """Descent with momentum, starting at rest."""
-    velocity = np.zeros(1)
+    velocity: Array = np.zeros(1)
 
     def update(theta: Array) -> Array:
         nonlocal velocity
