@@ -14,6 +14,7 @@ from urllib.request import Request, urlopen
 import nbformat
 from playwright.sync_api import sync_playwright
 
+SCREEN = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},

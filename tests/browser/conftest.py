@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+from tests.browser.jupyter import SCREEN, Server, chromium, find_chromium
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("No Chromium was found. Put it on PATH, or name it in DOWNHILL_CHROMIUM.")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    """It asks for the browser so that none is started for tests that will skip."""
+    server = Server(tmp_path_factory.mktemp("jupyter"))
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def context(browser):
+    """Pages share this, and so its cache of JupyterLab's scripts."""
+    return browser.new_context(viewport=SCREEN, has_touch=True)
+
+
+@pytest.fixture
+def page(context):
+    with context.new_page() as page:
+        yield page
