@@ -1,0 +1,68 @@
+"""The course as a learner meets it: the words of a lesson, and the captions of a lab."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import nbformat
+import numpy as np
+
+from lessons import labs
+
+NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+NUMBER = re.compile(r"(?<![\w.])(−?\d[\d,]*(?:\.\d+)?)(?:×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?")
+PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
+
+
+@cache
+def cells(lesson):
+    return nbformat.read(NOTEBOOKS[lesson], 4).cells
+
+
+def says(lesson, words):
+    """Whether the prose has these words. It ties a figure in a test to the one that is read."""
+    return any(words in cell.source for cell in cells(lesson) if cell.cell_type == "markdown")
+
+
+@cache
+def lab(name):
+    return getattr(labs, name)()
+
+
+def settings(name, preset=None):
+    """The controls' values after a preset's button is pressed."""
+    spec = lab(name).spec
+    changes = dict(spec["presets"])[preset] if preset else {}
+    return lab(name).decode([changes.get(c["name"], c["first"]) for c in spec["controls"]])
+
+
+def stops(name, control):
+    return [value for _, value in lab(name).controls[control].options]
+
+
+def caption(name, preset=None, **values):
+    return lab(name).frame(**settings(name, preset) | values).caption
+
+
+def numbers(text):
+    return [
+        float(f"{digits}e{power or 0}".translate(PLAIN)) for digits, power in NUMBER.findall(text)
+    ]
+
+
+def after(words, text):
+    """The first number that follows these words."""
+    return numbers(text.split(words, 1)[1])[0]
+
+
+def rings(name, **values):
+    """The contours in a frame, as points measured from their centre, with y upward."""
+    paths = re.findall(r'<path d="([^"]*)"', lab(name).frame(**values).svg)
+    t = np.linspace(0, 1, 2001)[:, None]
+    bezier = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    found = []
+    for ring in max(paths, key=lambda path: path.count("C")).split("M")[1:]:
+        knots = np.array(re.findall(r"-?[\d.]+", ring.split("L")[0]), float).reshape(-1, 2)
+        knots = (knots - knots[:-1].mean(axis=0)) * [1, -1]
+        found.append(np.vstack([bezier @ knots[i : i + 4] for i in range(0, len(knots) - 1, 3)]))
+    return found

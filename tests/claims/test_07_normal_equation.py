@@ -1,0 +1,85 @@
+"""Lesson 07: the exact answer, its cost, and collinear features."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from lessons import maths
+
+from .course import after, caption, says, settings
+from .reckoning import HOUSES, SALES
+
+X, y, m = SALES.X, SALES.y, 932
+
+
+def test_loops_and_matrices_give_the_same_gradient():
+    theta, slopes = [5e4, 100, -2e4], [0, 0, 0]
+    for row, price in zip(X.tolist(), y.tolist(), strict=True):
+        error = sum(t * v for t, v in zip(theta, row, strict=True)) - price
+        slopes = [slope + error * v / m for slope, v in zip(slopes, row, strict=True)]
+    assert maths.gradient(X, y, np.array(theta)) == approx(slopes)
+
+
+def test_each_line_of_the_derivation_holds():
+    for theta in SALES.best * np.random.default_rng(0).normal(size=(10, 3)):
+        expanded = (theta @ X.T @ X @ theta - 2 * theta @ X.T @ y + y @ y) / (2 * m)
+        assert maths.cost(X, y, theta) == approx(expanded)
+        assert maths.gradient(X, y, theta) == approx((X.T @ X @ theta - X.T @ y) / m)
+    assert np.linalg.inv(X.T @ X) @ X.T @ y == approx(SALES.best)
+    assert maths.normal_equation(X, y) == approx(SALES.best)
+
+
+def test_the_best_lines_errors_add_up_to_zero_though_their_counts_differ():
+    errors = X @ maths.normal_equation(X, y) - y
+    assert errors.mean() == approx(0, abs=1e-6)
+    assert np.sum(errors > 0) > 1.1 * np.sum(errors < 0)
+
+
+def test_the_exact_answer_follows_the_points():
+    for points in np.random.default_rng(0).uniform(0, [4, 600], (4, 7, 2)):
+        errors = np.polyval(np.polyfit(*points.T, 1), points[:, 0]) - points[:, 1]
+        said = caption("exact_fit", points=points.tolist())
+        both = after("miss it by", said), after("below by", said)
+        assert both == approx([np.abs(errors).sum() / 2] * 2, rel=1e-3)
+
+
+def test_solving_leaves_less_in_the_equations_than_inverting():
+    wins = []
+    for x in np.random.default_rng(0).random((50, 40)):
+        powers, target = np.vander(x, 8), np.sin(3 * x)
+        A, b = powers.T @ powers, powers.T @ target
+        solved, inverted = maths.normal_equation(powers, target), np.linalg.inv(A) @ b
+        wins.append(np.abs(A @ solved - b).max() < np.abs(A @ inverted - b).max())
+    assert np.mean(wins) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("preset", "winner"),
+    [(None, "normal equation"), ("Many rows", "normal equation"), ("Many features", "Descent")],
+)
+def test_many_features_favour_descent_and_many_rows_change_nothing(preset, winner):
+    at, said = settings("work", preset), caption("work", preset)
+    ratio = (at["m"] * at["n"] ** 2 + at["n"] ** 3 / 3) / (2 * at["m"] * at["n"] * at["steps"])
+    assert f"{winner} wins" in said
+    assert after("factor of", said) == approx(max(ratio, 1 / ratio), rel=0.03)
+
+
+def test_100000_features_need_80_gigabytes():
+    assert 100_000**2 * np.dtype(float).itemsize == 80e9
+    assert says(7, "80 gigabytes")
+
+
+def test_with_an_exact_copy_many_thetas_tie():
+    for shift in (-90, 0, 90):
+        assert after("J =", caption("collinear", shift=shift)) == round(HOUSES.floor)
+
+
+def test_with_a_near_copy_chance_throws_the_best_pair_along_the_valley():
+    said = [caption("collinear", "Nearly a copy", seed=seed) for seed in range(1, 9)]
+    firsts = [after("best pair", text) for text in said]
+    assert min(firsts) < 0 < max(firsts) and np.ptp(firsts) > 300
+
+
+def test_given_the_area_twice_least_squares_shares_the_slope_equally():
+    expected = SALES.best[[0, 1, 1, 2]] / [1, 2, 2, 1]
+    assert maths.least_squares(X[:, [0, 1, 1, 2]], y) == approx(expected)

@@ -1,0 +1,149 @@
+"""Lesson 08: one row a step, the race, and the case of the three answers."""
+
+from functools import cache, partial
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.linear_model import SGDRegressor
+
+from lessons import data, maths
+
+from .course import after, caption, numbers, says, settings, stops
+from .reckoning import ROUND, SALES, Bowl, of, shuffled_runs
+
+DIAMONDS = of(data.diamonds()).scaled()
+TRAIN, UNSEEN = (of(data.sacramento(), rows) for rows in (slice(700), slice(700, None)))
+SETTLED = partial(maths.theta_settled, threshold=2)
+
+
+def from_ones(update, bowl, steps):
+    return maths.descend(lambda t: update(bowl.X, bowl.y, t, 1e-7), np.ones(3), steps, SETTLED)
+
+
+def jitter(preset=None, **values):
+    said = [caption("stochastic", preset, seed=seed, **values) for seed in (1, 2, 3, 4)]
+    return np.mean([after("averages", text) for text in said])
+
+
+def batch_rows(alpha):
+    close = DIAMONDS.excess(DIAMONDS.path(alpha, np.zeros(4), 200)) < 0.01
+    return 53_940 * close.argmax() if close.any() else np.inf
+
+
+@cache
+def diamond_runs(alpha):
+    """The excess cost at each step of 100 runs. So few rows are read that repeats are rare."""
+    thetas, gaps = np.zeros((100, 4)), []
+    for i in np.random.default_rng(0).integers(53_940, size=(2000, 100)):
+        X = DIAMONDS.X[i]
+        thetas = thetas - alpha * ((X * thetas).sum(axis=1) - DIAMONDS.y[i])[:, None] * X
+        gaps.append(DIAMONDS.excess(thetas))
+    return np.array(gaps)
+
+
+def stochastic_rows(alpha):
+    close = diamond_runs(alpha) < 0.01
+    return np.where(close.any(axis=0), close.argmax(axis=0) + 1, np.inf)
+
+
+def test_an_epoch_is_scikit_learns_one_row_a_step():
+    peer = SGDRegressor(penalty=None, learning_rate="constant", eta0=0.1, shuffle=False)
+    peer.partial_fit(ROUND.features, ROUND.y)
+    assert maths.epoch(ROUND.X, ROUND.y, np.zeros(2), 0.1) == approx(
+        [*peer.intercept_, *peer.coef_]
+    )
+
+
+def test_larger_batches_a_smaller_alpha_decay_and_shuffling_each_calm_the_jitter():
+    usual = jitter()
+    assert jitter("All rows") <= 0.001 < jitter("Ten rows") < usual / 5
+    assert jitter(alpha=0.03) < usual / 2 and jitter("Decaying α") < usual / 10
+    assert jitter("Not shuffled") > 2 * usual
+
+
+def test_more_rows_of_the_same_kind_do_not_calm_it():
+    many = Bowl(np.tile(ROUND.features, (20, 1)), np.tile(ROUND.y, 20))
+    few, more = (b.excess(shuffled_runs(b, 0.1, b.best, 300)[100:]).mean() for b in (ROUND, many))
+    assert more > few > 0.05
+
+
+def test_the_race_is_on_53940_diamonds_with_three_features():
+    assert DIAMONDS.features.shape == (53_940, 3)
+    assert says(8, "53,940 diamonds")
+
+
+def test_no_alpha_gets_batch_descent_there_sooner_than_the_one_it_is_given():
+    given = batch_rows(settings("race")["batch_alpha"])
+    assert given == min(map(batch_rows, np.linspace(0.01, 1, 200) * DIAMONDS.limit))
+    assert after("Batch descent first comes within 1% after", caption("race")) == given
+
+
+def test_no_alpha_cuts_the_stochastic_runners_wait_by_a_third():
+    given = settings("race")["alpha"]
+    waits = [np.median(stochastic_rows(given * k)) for k in (1, 0.25, 0.5, 0.7, 1.4, 2, 4)]
+    assert min(waits) > 2 / 3 * waits[0]
+
+
+def test_batch_descent_reads_over_100_times_as_many_rows():
+    at = settings("race")
+    ratios = batch_rows(at["batch_alpha"]) / stochastic_rows(at["alpha"])
+    assert ratios.min() > 100 and 200 < np.median(ratios) < 1500
+    assert says(8, "more than 100 times")
+
+
+def test_most_of_the_labs_seeds_finish_and_all_that_do_win_by_over_100_times():
+    said = [caption("race", seed=seed) for seed in stops("race", "seed")]
+    ratios = [after("That is", text) for text in said if "That is" in text]
+    assert "That is" in said[0] and len(ratios) > 0.8 * len(said) and min(ratios) > 100
+
+
+def test_batch_descent_settles_while_the_stochastic_path_keeps_oscillating():
+    at = settings("race")
+    assert DIAMONDS.excess(DIAMONDS.path(at["batch_alpha"], np.zeros(4), 25)[-1]) < 1e-9
+    gaps = diamond_runs(at["alpha"])
+    assert np.median(gaps[1500:]) == approx(np.median(gaps[500:1000]), rel=0.2)
+    assert np.median(gaps[1500:]) > 0.01
+
+
+def test_on_all_the_sales_batch_descent_stops_after_9_steps_and_misses_by_little_more():
+    thetas, status = from_ones(maths.step, SALES, 1000)
+    assert (status, len(thetas) - 1) == ("converged", 9)
+    assert thetas[-1] == approx([1.07, 141.8, 1.25], rel=4e-3)
+    assert SALES.miss(thetas[-1]) / SALES.miss(SALES.best) == approx(1.024, abs=5e-4)
+
+
+@pytest.mark.parametrize("update", [maths.step, maths.epoch])
+def test_both_descents_report_success_far_from_the_one_right_theta(update):
+    thetas, status = from_ones(update, TRAIN, 50)
+    assert status == "converged" and thetas[-1, [0, 2]].round().tolist() == [1, 1]
+    assert TRAIN.cost(thetas[-1]) > 1.02 * TRAIN.floor
+    assert 1 < UNSEEN.miss(thetas[-1]) / UNSEEN.miss(TRAIN.best) < 1.03
+    assert round(TRAIN.best[2], -3) == -24_000 and len(UNSEEN.y) == 232
+    assert says(8, "about 24,000") and says(8, "within 3%") and says(8, "other 232")
+
+
+def three_answers(preset=None, **values):
+    said = caption("three_answers", preset, **values)
+    return np.array([numbers(part)[:3] for part in said.split("(")[1:]])
+
+
+def test_no_number_of_houses_moves_the_descents_from_their_start():
+    for rows in (50, 100, 300, 700):
+        answers = three_answers(rows=rows)
+        assert np.abs(answers[:2, [0, 2]] - 1).max() < 0.5
+        assert answers[2] == approx(of(data.sacramento(), slice(rows)).best, rel=5e-3)
+
+
+def test_neither_alpha_nor_z_scores_cure_it_alone_but_together_they_do():
+    for preset in ("A larger α", "Z-scores alone"):
+        assert (np.abs(three_answers(preset)[:2, 2] / TRAIN.best[2] - 1) > 0.9).all()
+    assert np.allclose(three_answers("Solved"), TRAIN.best, rtol=0.02)
+
+
+def test_the_whole_cure_works_for_other_shuffles():
+    x, scaled = TRAIN.features, TRAIN.scaled()
+    for seed in (1, 2, 3):
+        slope = maths.stochastic_slope(scaled.X, scaled.y, maths.batches(700, 1, seed))
+        end = maths.descend(maths.plain(slope, 0.1, decay=0.02), np.ones(3), 30 * 700).thetas[-1]
+        assert maths.unscale(end, x.mean(axis=0), x.std(axis=0)) == approx(TRAIN.best, rel=0.01)

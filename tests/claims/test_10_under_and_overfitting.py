@@ -1,0 +1,117 @@
+"""Lesson 10: too stiff, too free, and the rows that tell them apart."""
+
+import numpy as np
+import pytest
+from numpy.polynomial import Polynomial
+from pytest import approx
+
+from lessons import data, labs, maths
+
+from .course import after, caption, says
+from .reckoning import rms, through_every_point
+
+HELD = data.simulated(300, seed=0)
+GRID = np.linspace(0.2, 5, 200)
+
+
+def truth(x):
+    return 500 * (1 - np.exp(-x / 1.2))
+
+
+def curve(rows, degree, seed, noise=25):
+    town = data.simulated(rows, noise, seed)
+    return Polynomial.fit(town.X[:, 0], town.y, degree)
+
+
+def held_out(rows, degree):
+    fits = (curve(rows, degree, seed) for seed in range(1, 101))
+    return np.array([rms(fit(HELD.X[:, 0]) - HELD.y) for fit in fits])
+
+
+def test_the_town_follows_the_quoted_formula_with_noise_of_25():
+    town = data.simulated(20_000)
+    assert rms(town.y - truth(town.X[:, 0])) == approx(25, rel=0.02)
+    assert says(10, "500(1 − e^(−x/1.2))")
+
+
+def test_a_line_looks_right_on_the_first_sales_and_underfits_them_all():
+    few, many = caption("underfitting"), caption("underfitting", "All the sales")
+    assert "no bend" in few and after("sales by", few) <= 1.1 * after("alone is", few)
+    assert "underfits" in many and after("sales by", many) > 3 * after("alone is", many)
+
+
+def test_no_amount_of_data_lets_a_line_follow_the_curve_and_its_misses_form_an_arch():
+    misses = truth(GRID) - curve(20_000, 1, seed=1, noise=0)(GRID)
+    assert rms(misses) > 45 and max(misses[0], misses[-1]) < 0 < misses[100]
+    assert after("sales by", caption("underfitting", "No noise")) == approx(rms(misses), rel=0.1)
+
+
+def test_the_training_error_never_rises_with_the_degree():
+    for seed in range(1, 31):
+        town = data.simulated(12, seed=seed)
+        tables = (maths.polynomial(town.X[:, 0], degree, 0.2, 5) for degree in range(12))
+        misses = [maths.rmse(X, town.y, maths.least_squares(X, town.y)) for X in tables]
+        assert (np.diff(misses) <= 0).all() and misses[-1] < 1e-6
+
+
+@pytest.mark.parametrize("seed", [1, 14, 22, 23])
+def test_the_labs_curve_through_every_point_agrees_with_exact_fractions(seed):
+    town, places = data.simulated(12, seed=seed), HELD.X[:, 0]
+    exact = through_every_point(town.X[:, 0], town.y, places)
+    theta = maths.least_squares(maths.polynomial(town.X[:, 0], 11, 0.2, 5), town.y)
+    assert maths.polynomial(places, 11, 0.2, 5) @ theta == approx(exact, rel=1e-6, abs=1e-4)
+    said = caption("overfitting", "Through every point", seed=seed)
+    assert after("training rows by", said) == 0
+    assert after("held-out rows by", said) == approx(rms(exact - HELD.y), rel=5e-3)
+
+
+def test_through_every_point_is_nearly_always_far_worse_than_a_line():
+    assert np.mean(held_out(12, 11) > 2 * held_out(12, 1)) > 0.9
+
+
+def test_the_held_out_error_falls_and_then_climbs():
+    line, cubic, free = (np.median(held_out(12, degree)) for degree in (1, 3, 9))
+    assert line > 1.5 * cubic and free > 2 * cubic
+
+
+def test_the_wild_curve_was_chasing_noise_and_more_rows_make_it_harmless():
+    assert after("held-out rows by", caption("overfitting", "Through every point", noise=0)) < 0.01
+    harmless = held_out(100, 11) < 1.25 * 25
+    assert harmless[:30].all() and harmless.mean() > 0.95  # The lab has the first 30 seeds.
+
+
+def test_an_added_point_joins_the_fit():
+    town = data.simulated(12, seed=1)
+    x, y = np.append(town.X, 2), np.append(town.y, 100)
+    said = caption("overfitting", "A cubic", added=[[2, 100]])
+    assert after("training rows by", said) == approx(rms(Polynomial.fit(x, y, 3)(x) - y), rel=5e-3)
+
+
+def test_the_squared_error_to_expect_is_bias_squared_plus_variance_plus_noise_squared():
+    fits = np.array([curve(14, 1, seed)(GRID) for seed in range(1, 301)])
+    prices = truth(GRID) + np.random.default_rng(0).normal(0, 25, fits.shape)
+    bias, variance = np.mean((fits.mean(axis=0) - truth(GRID)) ** 2), fits.var(axis=0).mean()
+    assert np.mean((fits - prices) ** 2) == approx(bias + variance + 25**2, rel=0.02)
+    said = caption("resamples")
+    assert after("bias² is", said) == approx(bias, rel=0.1)
+    assert after("variance", said) == approx(variance, rel=0.4)  # The lab has only 20 towns.
+
+
+def test_freedom_trades_bias_for_variance_and_more_rows_cut_the_variance():
+    stiff, free, fed = (
+        caption("resamples", preset) for preset in (None, "Too free", "Too free, with more rows")
+    )
+    assert "Bias is larger" in stiff and "Variance is larger" in free
+    assert after("variance", free) > 10 * max(after("variance", text) for text in (stiff, fed))
+
+
+def test_the_392_cars_bend_and_a_few_of_them_are_easily_overfitted():
+    cars, misses = data.cars(), []
+    for seed in range(100):
+        rows = np.random.default_rng(seed).permutation(392)
+        x, y = cars.X[rows, 0], cars.y[rows]
+        misses.append([rms(Polynomial.fit(x[:30], y[:30], d)(x[30:]) - y[30:]) for d in (1, 2, 6)])
+    line, bent, free = np.transpose(misses)
+    assert np.mean(bent < line) > 0.8 and np.mean(bent < free) > 0.8
+    assert len(cars.y) == 392 and says(10, "392 real cars")
+    assert "underfits" in labs.overfitting(cars, rows=100, degree=1).frame().caption

@@ -1,0 +1,124 @@
+"""Lesson 11: more rows, ridge, early stopping, cross-validation and the clinic."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.linear_model import Lasso, Ridge
+
+from lessons import data, maths
+
+from .course import after, caption
+from .reckoning import rms
+
+CURES = {
+    "α is too large": "divide α by 3",
+    "α is too small": "multiply α by 100",
+    "features are not scaled": "scale the features",
+    "it underfits": "add 3 to the degree",
+    "it overfits": "add 150 rows",
+}
+
+
+def powers(rows, seed):
+    town = data.simulated(rows, seed=seed)
+    return np.vander((town.X[:, 0] - 2.6) / 2.4, 12, increasing=True), town.y
+
+
+X_NEW, Y_NEW = powers(300, 0)
+TOWNS = [powers(14, seed) for seed in range(1, 101)]
+
+
+def misses(name, preset=None, **values):
+    said = caption(name, preset, **values)
+    return after("training rows by", said), after("held-out rows by", said)
+
+
+def new_miss(thetas):
+    return rms(thetas @ X_NEW.T - Y_NEW, axis=-1)
+
+
+def test_with_more_rows_the_two_errors_close_on_the_noise_from_opposite_sides():
+    few, many = misses("learning_curve"), misses("learning_curve", "Many rows")
+    assert few[0] < many[0] < 25 < many[1] < few[1]
+    assert many == approx((25, 25), rel=0.06)
+
+
+def test_more_rows_do_not_help_a_line():
+    few, many = (misses("learning_curve", f"A line, {count} rows")[1] for count in ("few", "many"))
+    assert many > 0.95 * few > 2 * 25
+
+
+def test_the_labs_ridge_is_scikit_learns():
+    X, y = TOWNS[0]
+    peer = Ridge(alpha=0.1).fit(X[:, 1:], y)
+    expected = rms(peer.predict(X[:, 1:]) - y), rms(peer.predict(X_NEW[:, 1:]) - Y_NEW)
+    assert misses("ridge", "A mild penalty") == approx(expected, rel=0.01)
+
+
+def test_as_the_penalty_grows_theta_shrinks_and_the_training_error_rises():
+    for X, y in TOWNS[:20]:
+        thetas = np.array([maths.ridge(X, y, lam) for lam in np.geomspace(1e-6, 1e3, 10)])
+        assert (np.diff(np.linalg.norm(thetas[:, 1:], axis=1)) < 0).all()
+        assert (np.diff(rms(thetas @ X.T - y, axis=1)) > 0).all()
+
+
+def test_an_enormous_penalty_leaves_a_level_line_at_the_mean():
+    X, y = TOWNS[0]
+    assert X_NEW @ maths.ridge(X, y, 1e12) == approx(y.mean())
+
+
+def test_the_lasso_sets_some_thetas_to_exactly_zero_and_ridge_does_not():
+    X, y = TOWNS[0]
+    assert (Lasso(alpha=1).fit(X[:, 1:], y).coef_ == 0).any() and maths.ridge(X, y, 14).all()
+
+
+def test_descent_goes_from_underfitting_through_a_good_fit_to_overfitting():
+    steps = np.array([1, 100, 10**10])
+    soon, good, late = np.transpose(
+        [
+            new_miss(maths.thetas_after(X, y, len(y) / np.linalg.norm(X, 2) ** 2, steps))
+            for X, y in TOWNS
+        ]
+    )
+    assert (good < soon / 2).mean() > 0.95 and (good < late).mean() > 0.95
+    shown = [misses("early_stopping", preset)[1] for preset in ("Too soon", None, "Too late")]
+    assert shown == approx([soon[0], good[0], late[0]], rel=0.05)
+
+
+def test_cross_validation_tames_the_curve_and_its_winning_score_errs_both_ways():
+    scores, tested, wild = [], [], []
+    for X, y in TOWNS:
+        score, lam = min((maths.cross_validate(X, y, lam, 7), lam) for lam in np.logspace(-3, 2, 6))
+        scores.append(score)
+        tested.append(new_miss(maths.ridge(X, y, lam)))
+        wild.append(new_miss(maths.least_squares(X, y)))
+    assert np.median(tested) < 1.3 * 25 and np.median(wild) > 5 * 25
+    assert 0.35 < np.mean(np.less(scores, tested)) < 0.65
+
+
+def test_the_lowest_of_200_test_errors_flatters_its_model():
+    thetas = np.array([maths.ridge(X, y, lam) for X, y in TOWNS for lam in (0.03, 0.3)])
+    flattered = []
+    for seed in range(200, 300):
+        X_test, y_test = powers(20, seed)
+        scores = rms(thetas @ X_test.T - y_test, axis=1)
+        flattered.append(scores.min() < new_miss(thetas[scores.argmin()]))
+    assert np.mean(flattered) > 0.7
+
+
+def fault_of(case):
+    return next(f for f in CURES if "is right" in caption("clinic", case=case, diagnosis=f))
+
+
+def test_each_fault_in_the_clinic_yields_to_its_own_cure_alone():
+    met = set()
+    for case in range(1, 13):
+        met.add(fault := fault_of(case))
+        cured = [c for c in CURES.values() if "Cured" in caption("clinic", case=case, cure=c)]
+        assert cured == [CURES[fault]], case
+    assert met == set(CURES)
+
+
+@pytest.mark.xfail(reason="An unlucky town misses the bar for a cure.", strict=True)
+def test_the_right_cure_is_accepted_in_the_unluckiest_case():
+    assert "Cured" in caption("clinic", case=175, cure=CURES[fault_of(175)])

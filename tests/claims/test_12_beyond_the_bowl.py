@@ -1,0 +1,124 @@
+"""Lesson 12: momentum, Adam, and a surface with several hollows."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from lessons import maths
+
+from .course import after, caption, numbers, says, settings, stops
+from .reckoning import HOUSES
+
+START = np.array([-117.6, 174.1])  # the race's
+GIVEN = settings("momentum_race")
+
+
+def race(update):
+    return maths.descend(update, START, 300).thetas
+
+
+def slope(theta):
+    return (HOUSES.X @ theta - HOUSES.y) @ HOUSES.X / 50
+
+
+def wait(thetas):
+    """The steps until J stays within 0.01% of the lowest."""
+    return np.flatnonzero(HOUSES.excess(thetas) >= 1e-4)[-1] + 1
+
+
+def heavy_ball(alphas, betas):
+    """The wait for every pair of settings at once, worked along the bowl's own directions."""
+    alpha, beta = (np.ravel(grid)[:, None] for grid in np.meshgrid(alphas, betas))
+    gap, velocity = np.tile(HOUSES.directions @ (START - HOUSES.best), (len(alpha), 1)), 0
+    waits = np.zeros(len(alpha))
+    for step in range(1, 151):
+        waits[gap**2 @ HOUSES.curvatures / 2 >= 1e-4 * HOUSES.floor] = step
+        velocity = beta * velocity - alpha * HOUSES.curvatures * gap
+        gap = gap + velocity
+    return waits
+
+
+def test_the_race_agrees_with_runs_made_apart_from_the_lab():
+    said = caption("momentum_race")
+    assert after("plain", said) == wait(HOUSES.path(GIVEN["alpha"], START, 300))
+    assert after("momentum", said) == heavy_ball(GIVEN["momentum_alpha"], GIVEN["beta"])[0]
+    assert says(12, "within 0.01%")
+
+
+def test_plain_descent_is_given_a_good_alpha_and_cannot_win_with_any():
+    said, fewest = caption("momentum_race"), heavy_ball(np.linspace(0.01, 0.5, 500), 0).min()
+    assert after("plain", said) < 1.05 * fewest
+    assert after("momentum", said) < fewest / 4
+
+
+def test_momentum_is_given_good_settings():
+    fewest = heavy_ball(np.linspace(0.05, 0.85, 81), np.linspace(0, 0.95, 96)).min()
+    assert after("momentum", caption("momentum_race")) <= 1.25 * fewest
+
+
+def test_adam_is_given_a_good_alpha_and_does_little_better_than_plain_descent():
+    said = caption("momentum_race")
+    fewest = min(wait(race(maths.adam(slope, a))) for a in stops("momentum_race", "adam_alpha"))
+    assert after("Adam", said) < 1.2 * fewest
+    assert 0.75 * after("plain", said) < fewest < after("plain", said)
+
+
+def test_momentum_goes_uphill_at_first_and_still_converges():
+    gaps = HOUSES.excess(race(maths.momentum(slope, GIVEN["momentum_alpha"], GIVEN["beta"])))
+    assert gaps[1] > gaps[0] and gaps[-1] < 1e-12
+
+
+def test_too_much_momentum_rolls_past_the_bottom_again_and_again():
+    at = settings("momentum_race", "Too much momentum")
+    thetas = race(maths.momentum(slope, at["momentum_alpha"], at["beta"]))[:121]
+    along = (thetas - HOUSES.best) @ HOUSES.directions[1]
+    assert np.sum(along[1:] * along[:-1] < 0) > 5
+
+
+def test_a_ravine_100_times_worse_costs_plain_descent_100_times_and_momentum_about_10():
+    def steps(condition, heavy):
+        root, curvatures = np.sqrt(condition), np.array([1, condition])
+        alpha = 4 / (root + 1) ** 2 if heavy else 2 / (condition + 1)
+        beta = ((root - 1) / (root + 1)) ** 2 * heavy
+        update = maths.momentum(lambda theta: curvatures * theta, alpha, beta)
+        run = maths.descend(update, np.ones(2), 10_000, lambda old, new: new @ new < 1e-6)
+        return len(run.thetas)
+
+    assert steps(2000, False) / steps(20, False) == approx(100, rel=0.05)
+    assert 10 < steps(2000, True) / steps(20, True) < 15
+
+
+def test_on_an_even_slope_momentums_steps_become_ten_times_as_long():
+    thetas = maths.descend(maths.momentum(np.ones_like, 1, 0.9), np.zeros(1), 300).thetas
+    assert thetas[-2] - thetas[-1] == approx([10])
+    assert says(12, "10 times as long")
+
+
+def test_adam_takes_the_same_steps_of_about_alpha_however_steep_an_axis_is():
+    update = maths.adam(lambda theta: theta * [1e-2, 1e6], 0.1)
+    thetas = maths.descend(update, np.full(2, 5.0), 200).thetas
+    assert thetas[:, 0] == approx(thetas[:, 1], abs=1e-4)
+    assert np.abs(np.diff(thetas, axis=0)).max() == approx(0.1, rel=0.01)
+
+
+@pytest.mark.parametrize("a", [-1, 1])
+@pytest.mark.parametrize("b", [-1, 1])
+def test_the_start_decides_which_of_four_hollows_a_run_finds(a, b):
+    # Each variable has its own quartic, whose slope is zero at the roots of a cubic.
+    hollow = [side * max(side * np.roots([4, 0, -4, tilt])) for side, tilt in ((a, 0.4), (b, 0.25))]
+    assert numbers(caption("landscape", a=0.5 * a, b=0.5 * b))[:2] == approx(hollow, abs=0.006)
+
+
+def test_starts_side_by_side_can_end_apart_and_momentum_can_cross_a_hollow():
+    def height(preset=None, **values):
+        return after("f =", caption("landscape", preset, **values))
+
+    assert height("A little to the left") < height() - 0.5
+    assert height("With momentum") < height("With momentum", beta=0) - 1
+
+
+@pytest.mark.xfail(
+    reason="The caption judges rest by the step, as in lesson 05's trap.", strict=True
+)
+def test_a_run_that_crawls_down_a_hillside_is_not_said_to_be_at_rest():
+    assert "comes to rest" not in caption("landscape", a=0.15, b=0.1, alpha=0.001)
