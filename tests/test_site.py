@@ -1,5 +1,6 @@
 """What the web pages carry, and what building them may overwrite."""
 
+import random
 import re
 from itertools import product
 
@@ -7,7 +8,7 @@ import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipywidgets import FloatSlider
+from ipywidgets import FloatSlider, IntSlider
 from matplotlib.figure import Figure
 
 from lessons import Lab, labs
@@ -90,6 +91,10 @@ def test_the_first_slider_moves_alone_from_every_carried_state(name):
     assert states == {(first, *rest) for _, *rest in states for first in carrier.coarse(0, 4)}
 
 
-def test_a_labs_frames_keep_to_the_budget_of_bytes(monkeypatch):
+def test_frames_keep_to_the_budget_even_if_a_coarse_sample_makes_them_look_small(monkeypatch):
+    def draw(n):
+        return "" if n in (0, 20, 40, 60, 80, 100) else random.Random(n).randbytes(1000).hex()
+
     monkeypatch.setattr(frames, "MOST_BYTES", 30_000)
-    assert 10_000 < len(frames.pack(frames.carry(labs.contour_map())["frames"])) <= 30_000
+    lab = Lab("mine", Figure(), draw, {"n": IntSlider(max=100)}, "")
+    assert 15_000 < len(frames.pack(frames.carry(lab))) <= 30_000

@@ -5,6 +5,7 @@ import gzip
 import html
 import json
 import re
+from bisect import bisect
 from functools import cache
 from itertools import product
 from typing import Any
@@ -14,7 +15,8 @@ from IPython.display import display
 
 from ..live import Lab
 
-MOST_FRAMES, MOST_BYTES = 2000, 1_100_000  # for one lab; a page has up to four
+MOST_FRAMES, MOST_BYTES = 2000, 1_050_000  # for one lab; a page has up to four
+COARSEST, FINEST = 3, 120  # roughly, the stops that a slider keeps
 State = tuple[int, ...]  # for each control, a place among its stops
 
 
@@ -82,6 +84,9 @@ class Carrier:
             found.update(product(*(some if name in grid else [at] for name, some, at in ranges)))
         return sorted(found)  # Neighbours look alike, and so compress well.
 
+    def count(self, fineness: int) -> int:
+        return len(self.states(fineness))
+
     def _frame(self, state: State) -> dict[str, Any]:
         values = self.lab.decode([stops[at] for stops, at in zip(self.stops, state, strict=True)])
         frame = self.lab.frame(**values)
@@ -111,14 +116,15 @@ class Carrier:
 
 
 def carry(lab: Lab) -> dict[str, Any]:
-    """As many frames as fit the budget, judged by the size of a small sample."""
+    """As many frames as fit the budget. Each try shows how many bytes a frame takes."""
     carrier = Carrier(lab)
-    sample = [carrier.frame(state) for state in carrier.states(3)]
-    most = min(MOST_FRAMES, MOST_BYTES * len(sample) / len(pack(sample)))
-    fineness = 3
-    while fineness < 120 and len(carrier.states(fineness + 1)) <= most:
-        fineness += 1
-    return carrier.data(fineness)
+    fineness, data = FINEST, carrier.data(COARSEST)
+    while True:
+        most = min(MOST_FRAMES, MOST_BYTES * len(data["frames"]) / len(pack(data)))
+        fineness = COARSEST + bisect(range(COARSEST + 1, fineness), most, key=carrier.count)
+        data = carrier.data(fineness)
+        if fineness == COARSEST or len(pack(data)) <= MOST_BYTES:
+            return data
 
 
 def show(lab: Lab, widget: Any, text: str) -> None:
