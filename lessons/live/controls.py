@@ -83,6 +83,8 @@ class Control:
     def __init__(self, name: str, widget: Any) -> None:
         self.name, self.widget = name, widget
         self.trait = "index" if widget.has_trait("options") else "value"
+        # The kernel would echo each value back, by when the slider may have moved on.
+        setattr(widget, f"_{self.trait}_metadata", {"echo_update": False})
         self.texts: list[str] = []
         self.values: list[Any] = []
         if isinstance(getattr(widget, self.trait, None), tuple):
@@ -132,8 +134,6 @@ class Control:
 def set_first(widgets: dict[str, Any], values: dict[str, Any]) -> None:
     """Give the widgets the first values that a user asked for, or say why not."""
     for name, value in values.items():
-        if name not in widgets:
-            raise ValueError(f"This lab has no control {name!r}. It has {', '.join(widgets)}.")
         widget = widgets[name]
         try:
             if isinstance(widget, Slider):
@@ -142,5 +142,7 @@ def set_first(widgets: dict[str, Any], values: dict[str, Any]) -> None:
                 raise ValueError(f"it must be one of {list(widget._options_values)}")
             else:
                 widget.value = value.tolist() if isinstance(value, np.ndarray) else value
+                if widget.has_trait("max") and widget.value != value:  # It clamps in silence.
+                    raise ValueError("it is outside the slider's range")
         except (ValueError, traitlets.TraitError) as error:
             raise ValueError(f"Cannot use {name}={value!r}: {error}") from None

@@ -78,7 +78,10 @@ function draggable(stage, spec, drag, link) {
   };
   return () => {
     const points = drag.turn ? [[0.5, 0.5]] : target.read();
-    while (handles.length > points.length) handles.pop().remove();
+    for (const spare of handles.splice(points.length)) {
+      if (spare === document.activeElement) handles.at(-1)?.focus();
+      spare.remove();
+    }
     while (handles.length < points.length) addHandle(handles.length);
     points.forEach(([x, y], i) => Object.assign(handles[i].style, { left: `${100 * x}%`, bottom: `${100 * y}%` }));
   };

@@ -4,30 +4,38 @@
 const KEPT = 800; // frames; more than likely() ever lists, or drawing ahead would never end
 const BATCH_MS = 12; // the kernel time that one request may take, so that cells never wait long
 const PATIENCE_MS = 250; // how long a picture may trail the controls before the lab says so
-const OWN_KEYS = /^(Arrow|Page|Home|End|Enter|Delete|Backspace| )/;
+const PAUSE_MS = 120; // how long the controls must stay still before less urgent work is done
 
 const round = (_, value) => (typeof value === "number" ? +value.toPrecision(9) + 0 : value);
 const keyOf = (states) => JSON.stringify(states, round);
 
-// The states that the learner may reach next, the likeliest first.
-function* likely(spec, states, held) {
+// The states that the learner may reach next, the likeliest first. Most would be passed by before
+// they arrived if the controls were moving, so those wait for a pause.
+function* likely(spec, states, held, moving) {
+  const places = spec.controls.map(({ stops }, i) => nearest(stops, states[i]));
   const shifted = (from, i, by) => {
-    const { stops } = spec.controls[i];
-    const stop = stops[nearest(stops, states[i]) + by];
+    const stop = spec.controls[i].stops[places[i] + by];
     return from && stop !== undefined ? from.with(i, stop) : null;
   };
   function* along(controls, from, to) {
     for (let by = from; by <= to; by++)
       for (const i of controls) yield* [shifted(states, i, by), shifted(states, i, -by)];
   }
-  yield* along(held, 1, held.length === 1 ? 25 : 2);
+  if (held.length === 1) yield* along(held, 1, 25);
+  if (moving) return;
   if (held.length === 2)
-    for (const a of [1, -1, 2, -2, 0])
-      for (const b of [1, -1, 2, -2, 0]) yield shifted(shifted(states, held[0], a), held[1], b);
+    for (const a of [0, 1, -1, 2, -2])
+      for (const b of [0, 1, -1, 2, -2]) yield shifted(shifted(states, held[0], a), held[1], b);
   for (const [, changes] of spec.presets)
     if (!Object.values(changes).includes(null)) yield presetStates(spec, changes);
+  yield* along([...states.keys()], 1, 2);
   if (held.length === 1) yield* along(held, 26, 220);
-  yield* along([...states.keys()], 1, 3);
+}
+
+// Keys pressed in a lab are not the notebook's shortcuts, but for those that leave, run or save.
+function keepKey(event) {
+  const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+  if (!(key === "Escape" || (key === "Enter" && shiftKey) || ctrlKey || metaKey || altKey)) event.stopPropagation();
 }
 
 // The ipywidgets slider has no name or readable value for a screen reader, so give it them.
@@ -42,10 +50,11 @@ async function render({ model, el }) {
   const widgets = await Promise.all(spec.controls.map(({ id }) => model.widget_manager.get_model(id)));
   const kernel = model.widget_manager.kernel;
   const index = (name) => spec.controls.findIndex((control) => control.name === name);
-  const cache = new Map([[keyOf(presetStates(spec, {})), spec.frame]]);
+  const cache = new Map(spec.sealed ? [[keyOf(presetStates(spec, {})), spec.frame]] : []);
+  const moved = new Set(); // controls whose values the kernel has yet to hear
   const flights = new Map(); // requests not yet answered
   const prefix = Math.random(); // Two views of one lab hear each other's answers.
-  let [wanted, held, root, watch] = [null, [0], null, null];
+  let [wanted, held, root, watch, moving] = [null, [0], null, null, null];
   let [moves, shownMove, sent, waitingSince] = [0, 0, 0, 0];
   let [frameMs, tripMs] = [BATCH_MS / 2, Infinity];
 
@@ -53,14 +62,15 @@ async function render({ model, el }) {
     get: (name) => widgets[index(name)].get(spec.controls[index(name)].trait),
     set(name, state) {
       widgets[index(name)].set(spec.controls[index(name)].trait, state);
-      if (!trouble()) widgets[index(name)].save_changes();
+      moved.add(index(name));
     },
     hold(...names) {
       held = names.map(index);
       ask();
     },
     want(states) {
-      [wanted, moves] = [states, moves + 1];
+      clearTimeout(moving);
+      [wanted, moves, moving] = [states, moves + 1, setTimeout(pause, PAUSE_MS)];
       show();
       ask();
       spec.controls.forEach((control, i) => announce(root, control, states[i]));
@@ -73,6 +83,20 @@ async function render({ model, el }) {
     if (kernel && kernel.connectionStatus !== "connected")
       return "The connection to the kernel is lost. The lab will go on when it is back.";
     return "";
+  }
+
+  // Frames do not need the kernel's copies of the values, and sending each would hold frames up.
+  function save() {
+    if (trouble()) return;
+    for (const i of moved) widgets[i].save(widgets[i].pick(spec.controls[i].trait), { patch: true });
+    moved.clear();
+  }
+
+  function pause() {
+    moving = null;
+    save();
+    report();
+    ask();
   }
 
   function show() {
@@ -115,7 +139,7 @@ async function render({ model, el }) {
     if (frameMs > 100 || !root?.matches(":hover, :focus-within")) return;
     const size = clamp(Math.round(BATCH_MS / frameMs), 1, 8);
     const batch = [];
-    for (const states of likely(spec, wanted, held)) {
+    for (const states of likely(spec, wanted, held, moving)) {
       if (flights.size >= depth) return;
       if (states && lacking(states) && batch.push(states) === size) send(batch.splice(0), 0);
     }
@@ -152,26 +176,28 @@ async function render({ model, el }) {
       ask();
     };
     for (const type of ["pointerover", "focusin"]) root.addEventListener(type, notice);
-    root.addEventListener("keydown", (event) => {
-      const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
-      if (plain && OWN_KEYS.test(event.key)) event.stopPropagation(); // not the notebook's shortcuts
-    });
+    root.addEventListener("keydown", keepKey);
+    root.addEventListener("focusout", save); // The next cell may read a value.
     view.changed();
   });
   joined.observe(el);
 
-  const retry = () => (report(), ask());
-  widgets.forEach((widget, i) => widget.on(`change:${spec.controls[i].trait}`, view.changed, view));
+  const retry = () => (flights.clear(), pause());
+  widgets.forEach((widget, i) => {
+    widget.on(`change:${spec.controls[i].trait}`, view.changed, view);
+    widget.save_changes = () => moved.add(i);
+  });
   widgets[0].on("comm_live_update", retry, view);
   kernel?.connectionStatusChanged.connect(retry);
   model.on("msg:custom", receive);
+  view.paint(spec.frame, false);
   view.changed();
   return () => {
-    for (const widget of widgets) widget.off(null, null, view);
+    for (const widget of widgets) delete widget.off(null, null, view).save_changes;
     kernel?.connectionStatusChanged.disconnect(retry);
     joined.disconnect();
     view.stop();
-    clearTimeout(watch);
+    [watch, moving].forEach(clearTimeout);
     cache.clear();
   };
 }

@@ -1,9 +1,11 @@
 """The Lab: it joins controls to a picture, and answers the browser's requests for frames."""
 
-import base64
+import gc
 import html
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +20,9 @@ from .cells import close_on_rerun, close_widget
 from .controls import Control, Drag, Points, set_first
 from .picture import Picture
 
+if get_ipython():
+    gc.freeze()  # Or each full collection would stall a drag, searching the imported libraries.
+
 
 def asset(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
@@ -28,7 +33,7 @@ def asset(name: str) -> str:
 STILL = (
     "<style>.jp-OutputArea-child:has(+ * + * > * > .lab-still):not(:has(.lab-view))"
     '{{display:none}}</style><p class="lab-still mathjax_ignore">{} '
-    "<em>This is a still picture. Run the cell to move it.</em></p>"
+    "<em>This is a still picture. {} Run the cell to move it.</em></p>"
 )
 
 
@@ -36,6 +41,11 @@ class Frame(NamedTuple):
     svg: str
     caption: str
     failed: bool = False
+
+
+def _failure(error: Exception) -> str:
+    cause = f"{type(error).__name__}: {error}"
+    return f"This picture could not be drawn ({cause}). Try other settings."
 
 
 class _View(anywidget.AnyWidget):
@@ -78,20 +88,24 @@ class Lab:
             self._shell.events.register("post_run_cell", self._forget)
         close_on_rerun(self.close)
 
+        groups = [first or {}, *self.presets.values(), *(drag.controls for drag in drags)]
+        for key in chain(*groups, [play] if play else []):
+            if key not in controls:
+                raise ValueError(f"This lab has no control {key!r}. It has {', '.join(controls)}.")
         set_first(controls, first or {})
         self._parts = {name: Control(name, widget) for name, widget in controls.items()}
         for widget in shown:
             widget.add_class(f"lab-control-{widget.model_id}")
-        frame = self._safe_frame({})  # This finds out what moves, so it precedes the backdrop.
-        backdrop = self._picture.backdrop()
-        if figure.get_layout_engine():  # The axes have only now found their places.
-            frame = self._safe_frame({})
+        with suppress(Exception), self._picture.scene():  # The frame below reports any error.
+            self._caption({})
+            self._picture.moving()  # The backdrop must know what to leave out.
         self.spec = self._view.spec = {
             "name": name,
             "description": description,
             "size": self._picture.size,
-            "backdrop": backdrop,
-            "frame": frame._asdict(),
+            "backdrop": self._picture.backdrop(),
+            "frame": self._safe_frame({})._asdict(),
+            "sealed": sealed,
             "controls": [part.spec() for part in self._parts.values()],
             "presets": [
                 [label, {key: self._parts[key].encode(value) for key, value in values.items()}]
@@ -121,10 +135,7 @@ class Lab:
         try:
             return self.frame(**values)
         except Exception as error:  # Raised in a callback, it would be seen by nobody.
-            cause = f"{type(error).__name__}: {error}"
-            return Frame(
-                "", f"This picture could not be drawn ({cause}). Try other settings.", True
-            )
+            return Frame("", _failure(error), True)
 
     def _answer(self, _view: Any, request: dict[str, Any], _buffers: Any) -> None:
         began = time.perf_counter()
@@ -146,14 +157,14 @@ class Lab:
         if self.widget.comm is None:
             raise ValueError("This lab was closed when its cell ran again. Show the new one.")
         display(widget._repr_mimebundle_() | {"text/plain": text}, raw=True)
-        caption = self._safe_frame({})
-        with self._picture.scene():
-            if not caption.failed:
-                self._caption({})
-            png = base64.b64encode(self._picture.png()).decode()
+        try:
+            with self._picture.scene():
+                caption, png = self._caption({}), self._picture.png()
+        except Exception as error:
+            caption, png = _failure(error), self._picture.png()
         display({"image/png": png}, metadata={"image/png": {"alt": self.description}}, raw=True)
-        still = STILL.format(html.escape(caption.caption))
-        display({"text/html": still, "text/plain": caption.caption}, raw=True)
+        still = STILL.format(html.escape(caption), html.escape(self.description))
+        display({"text/html": still, "text/plain": caption}, raw=True)
 
     def close(self) -> None:
         """Free the widgets and the figure. IPython's Out may still hold this object."""

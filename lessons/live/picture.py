@@ -1,5 +1,6 @@
 """A matplotlib figure, split into a backdrop that is drawn once and the artists that move."""
 
+import base64
 import io
 import re
 import warnings
@@ -10,6 +11,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
@@ -21,7 +23,7 @@ NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 FONT = re.compile(r'(<text style="[^"]*?); font-family: [^;"]*')
 MOVED = (
     "draw() changed the axes, or something that it did not change the first time. Set limits and "
-    "labels before making the Lab, and have draw() add or update only what moves."
+    "labels before making the Lab, and have draw() add or update what moves, with no clear()."
 )
 
 _measure = lru_cache(1000)(text_to_path.get_text_width_height_descent)
@@ -43,6 +45,12 @@ def _rendering() -> Iterator[None]:
         yield
 
 
+def _unused_colours(ax: Axes) -> Any:
+    cycle = matplotlib.rcParams["axes.prop_cycle"]
+    used = len(ax.lines) % len(cycle)
+    return cycle[used:].concat(cycle[:used]) if used else cycle
+
+
 class Picture:
     """What moves is whatever a draw function adds to the axes, or updates on its first call."""
 
@@ -57,12 +65,14 @@ class Picture:
         self._limits = self._present_limits()
         for ax in figure.axes:
             ax.autoscale(False)
+        self._beginnings = {ax: (_unused_colours(ax), ax.containers) for ax in figure.axes}
         self._lasting = set(self._artists())
         self._updated: set[Artist] | None = None
 
     def _artists(self) -> list[Artist]:
         children = (artist for ax in self.figure.axes for artist in ax.get_children())
-        return [artist for artist in children if not isinstance(artist, Axis)]
+        inside = [artist.label if isinstance(artist, Axis) else artist for artist in children]
+        return [*inside, *self.figure.texts, *self.figure.legends]
 
     def _present_limits(self) -> list[tuple[float, ...]]:
         return [ax.get_xlim() + ax.get_ylim() for ax in self.figure.axes]
@@ -72,10 +82,16 @@ class Picture:
         """Remove, at the end, the artists that were added inside."""
         for artist in self._lasting:
             artist.stale = False
+        for ax, (colours, containers) in self._beginnings.items():
+            ax.set_prop_cycle(colours)  # Or ax.plot would give each frame another colour.
+            ax.containers = list(containers)
         try:
             yield
         finally:
-            for artist in set(self._artists()) - self._lasting:
+            present = set(self._artists())
+            if not present >= self._lasting:
+                raise ValueError(MOVED)
+            for artist in present - self._lasting:
                 artist.remove()
 
     def moving(self) -> list[Artist]:
@@ -113,9 +129,9 @@ class Picture:
             artist.set_visible(True)
         return svg
 
-    def png(self) -> bytes:
-        """The whole figure, for places where no kernel runs."""
+    def png(self) -> str:
+        """The whole figure in base 64, for places where no kernel runs."""
         data = io.BytesIO()
         with _rendering():
             self.figure.savefig(data, format="png", dpi=100, metadata={"Software": None})
-        return data.getvalue()
+        return base64.b64encode(data.getvalue()).decode()

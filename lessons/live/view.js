@@ -78,6 +78,7 @@ function player(control, link, button, isFresh) {
 }
 
 export function mount(el, spec, link) {
+  el.classList.add("lab-host");
   const view = make(el, "div", "lab-view");
   const bar = make(view, "div", "lab-buttons");
   const stage = make(make(view, "div", "lab-scroll"), "div", "lab-stage");

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from tests.browser.jupyter import SCREEN, Server, chromium, find_chromium
+from tests.browser.jupyter import SCREEN, Server, chromium, command, find_chromium
+from tests.browser.notebook import Notebook
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +33,20 @@ def context(browser):
 def page(context):
     with context.new_page() as page:
         yield page
+
+
+@pytest.fixture(scope="module")
+def shared_notebook(server, context):
+    with context.new_page() as page:
+        yield Notebook(server, page)
+    server.end_kernels()
+
+
+@pytest.fixture
+def notebook(shared_notebook):
+    """A notebook with empty outputs. Its page and kernel last for the whole test file."""
+    command(shared_notebook.page, "notebook:clear-all-cell-outputs")
+    shared_notebook.page.mouse.move(0, 0)
+    shared_notebook.errors.clear()
+    yield shared_notebook
+    assert not shared_notebook.errors

@@ -1,0 +1,137 @@
+"""One open notebook, in which a test file runs cell after cell."""
+
+import json
+import re
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from lessons.live.lab import asset
+from tests.browser.jupyter import KERNEL, command, find_lab
+
+PAUSE_MS = int(re.search(r"PAUSE_MS = (\d+)", asset("kernel.js"))[1])
+CELLS = "jupyterapp.shell.currentWidget.content"
+GUIDE = Path(__file__).parents[2] / "docs" / "writing-a-lab.md"
+EXAMPLE = re.search(r"```python\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[1]
+# A lab whose caption is its slider's value. `on_draw` lets a test make it fail or wait.
+SET_UP = """
+import time
+from pathlib import Path
+import numpy as np
+from ipywidgets import IntSlider
+from matplotlib.figure import Figure
+from lessons import Lab, check, labs
+
+def wait_for(name):
+    while not Path(name).exists():
+        time.sleep(0.01)
+    Path(name).unlink()
+
+def counter(on_draw=lambda n: n):
+    figure = Figure(figsize=(9, 2))
+    ax = figure.add_subplot(xlim=(0, 1000))
+    def draw(n):
+        ax.axvline(n)
+        return f"n = {on_draw(n)}"
+    return Lab("counter", figure, draw, {"n": IntSlider(max=1000, description="n")}, "A line.")
+"""
+LISTEN = f"""() => {{
+  Object.assign(window, {{ unanswered: new Set(), messages: 0 }});
+  {KERNEL}.anyMessage.connect((_, {{ msg, direction }}) => {{
+    messages++;
+    const {{ msg_type, msg_id }} = msg.header;
+    if (direction === "send" && msg_type === "comm_msg") unanswered.add(msg_id);
+  }});
+  {KERNEL}.iopubMessage.connect((_, {{ content, parent_header }}) => {{
+    if (content.execution_state === "idle") unanswered.delete(parent_header.msg_id);
+  }});
+}}"""
+
+expect.set_options(timeout=30_000)
+
+
+class Notebook:
+    def __init__(self, server, page, **where):
+        self.server, self.page, self.errors = server, page, []
+        self.name = server.write("", "", "")
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        server.open(page, self.name, **where)
+        page.evaluate(LISTEN)
+        self.execute(SET_UP)
+
+    def type(self, code, cell=0):
+        self.page.evaluate(
+            f"""([code, cell]) => {{
+              {CELLS}.activeCellIndex = cell;
+              {CELLS}.activeCell.model.sharedModel.setSource(code);
+            }}""",
+            [code, cell],
+        )
+
+    def run(self, code, cell=0):
+        self.type(code, cell)
+        command(self.page, "notebook:run-cell")
+
+    def lab(self, code, name=None):
+        """Show a lab in the first cell, and keep it in the kernel as `lab`."""
+        self.run(f"lab = {code}\nlab")
+        return find_lab(self.page, name or re.search(r"(\w+)\(", code)[1])
+
+    def execute(self, code, value="None"):
+        """Run code outside any cell, and then give the value of an expression."""
+        expressions = {"it": f"__import__('IPython').display.JSON([{value}])"}
+        request = {"code": code, "silent": True, "user_expressions": expressions}
+        reply = self.page.evaluate(f"(request) => {KERNEL}.requestExecute(request).done", request)
+        assert reply["content"]["status"] == "ok", reply["content"]
+        answer = reply["content"]["user_expressions"]["it"]
+        assert answer["status"] == "ok", answer
+        return answer["data"]["application/json"][0]
+
+    def value(self, control):
+        """A control's value in the kernel, once every move has arrived there."""
+        self.pause()
+        return self.execute("", f"lab.controls[{control!r}].value")
+
+    def true_caption(self):
+        """The caption that the kernel gives for the values that it holds."""
+        self.pause()
+        return self.execute("", "lab.frame().caption")
+
+    def pause(self):
+        """Wait for the lab's own timer, which was set before this one and so runs before it."""
+        self.page.evaluate(f"() => new Promise((resolve) => setTimeout(resolve, {PAUSE_MS}))")
+
+    def settle(self):
+        """Wait until the kernel has answered everything, and nothing more was asked."""
+        self.pause()
+        self.page.wait_for_function("unanswered.size === 0")
+
+    def release(self, name):
+        """Let a `wait_for(name)` in the kernel return."""
+        (self.server.root / name).touch()
+
+    @contextmanager
+    def busy(self):
+        request = json.dumps({"code": f"wait_for('{self.name}.go')", "silent": True})
+        self.page.evaluate(f"() => void (window.job = {KERNEL}.requestExecute({request}))")
+        try:
+            yield
+        finally:
+            self.release(f"{self.name}.go")
+            self.page.evaluate("() => job.done")
+
+
+def press(lab, name):
+    lab.get_by_role("button", name=name, exact=True).click()
+
+
+def says(lab, text):
+    """Wait for a fresh picture whose caption holds this text."""
+    expect(lab.locator(".lab-caption")).to_contain_text(text)
+    expect(lab.locator("[data-lab]")).to_have_attribute("aria-busy", "false")
+
+
+def place(element, across=0.5, down=0.5):
+    box = element.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]

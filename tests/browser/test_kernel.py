@@ -1,0 +1,173 @@
+"""A lab and its kernel: errors, waits, lost connections, restarts and leaks."""
+
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from tests.browser.jupyter import KERNEL, command, find_lab, wait_until_idle
+from tests.browser.notebook import SET_UP, Notebook, place, says
+from tests.browser.proxy import Proxy
+
+
+def warns(lab, text):
+    """The lab says why its picture is old, and dims it."""
+    expect(lab.locator(".lab-notice")).to_contain_text(text)
+    expect(lab.locator(".lab-notice")).to_contain_text("earlier settings")
+    expect(lab.locator("[data-lab]")).to_have_attribute("aria-busy", "true")
+    expect(lab.locator("[data-lab]")).to_have_css("opacity", "0.25")
+
+
+def begin_drag(page, lab):
+    """Take hold of the slider, and give a function that drags it on to its far end."""
+    track = lab.locator(".noUi-base")
+    page.mouse.move(*place(lab.get_by_role("slider")))
+    page.mouse.down()
+    page.mouse.move(*place(track, 0.1), steps=3)
+    end = place(track, 1.05)
+    return lambda: (page.mouse.move(*end, steps=3), page.mouse.up())
+
+
+def test_an_exception_is_shown_as_text_and_the_next_move_recovers(notebook):
+    lab = notebook.lab("counter(lambda n: int('<b>x</b>') if n == 1 else n)")
+    lab.get_by_role("slider").press("ArrowRight")
+    says(lab, "could not be drawn (ValueError: invalid literal for int() with base 10: '<b>x</b>')")
+    expect(lab.locator(".lab-layer").last.locator("path")).to_have_count(0)
+    lab.get_by_role("slider").press("ArrowRight")
+    says(lab, "n = 2")
+
+
+def test_a_busy_kernel_is_reported_and_the_lab_then_catches_up(notebook):
+    lab = notebook.lab("counter()")
+    finish = begin_drag(notebook.page, lab)
+    with notebook.busy():
+        finish()
+        warns(lab, "busy")
+    says(lab, "n = 1000")
+    expect(lab.locator(".lab-notice")).to_be_empty()
+
+
+def test_a_late_frame_does_not_replace_a_newer_one(notebook):
+    lab = notebook.lab("counter(lambda n: n == 1000 and wait_for('late') or n)")
+    lab.get_by_role("slider").press("End")
+    warns(lab, "busy")
+    lab.get_by_role("slider").press("Home")
+    says(lab, "n = 0")
+    lab.locator(".lab-caption").evaluate(
+        """(caption) => {
+          window.repaints = 0;
+          new MutationObserver(() => repaints++).observe(caption, { childList: true });
+        }"""
+    )
+    notebook.release("late")
+    notebook.settle()
+    assert notebook.page.evaluate("repaints") == 0
+    lab.get_by_role("slider").press("End")  # The frame did arrive: drawing it again would hang.
+    says(lab, "n = 1000")
+
+
+def test_an_idle_notebook_sends_no_messages_even_with_a_lab_in_hand(notebook):
+    notebook.lab("labs.shrinking_steps()").get_by_role("slider").first.hover()
+    notebook.settle()
+    before = notebook.page.evaluate("messages")
+    notebook.page.wait_for_timeout(1000)  # the time in which nothing may happen
+    assert notebook.page.evaluate("messages") == before
+
+
+def test_a_lab_that_is_left_alone_draws_nothing_ahead(notebook):
+    notebook.execute("drawn = set()")
+    says(notebook.lab("counter(lambda n: drawn.add(n) or n)"), "n = 0")
+    notebook.settle()
+    assert notebook.execute("", "list(drawn)") == [0]
+
+
+def test_pictures_are_dropped_when_a_cell_changes_what_the_learners_function_uses(notebook):
+    notebook.execute(
+        "sign = -1\n"
+        "def step(X, y, theta, alpha):\n"
+        "    return theta + sign * alpha * X.T @ (X @ theta - y) / len(y)"
+    )
+    lab = notebook.lab("labs.descent(step=step)")
+    for key in ("ArrowRight", "ArrowLeft"):
+        lab.get_by_role("slider").first.press(key)
+        says(lab, "right answer here")
+    notebook.run("sign = 1", cell=1)
+    says(lab, "differs")
+    lab.get_by_role("slider").first.press("ArrowRight")
+    says(lab, "differs")
+    lab.get_by_role("slider").first.press("ArrowLeft")
+    command(notebook.page, "notebook:clear-all-cell-outputs")
+    notebook.execute("from ipywidgets import Output\nlater = Output()")
+    notebook.run("later")
+    notebook.execute("with later: display(lab.widget)")  # a new view, with no cell run after it
+    says(find_lab(notebook.page, "descent"), "differs")
+
+
+def test_fifty_runs_of_a_cell_leak_no_widgets_or_figures(notebook):
+    counts = """[
+        len(__import__('ipywidgets').widgets.widget._instances),
+        sum(isinstance(thing, Figure) for thing in gc.get_objects()),
+        len(get_ipython().events.callbacks['post_run_cell']),
+    ]"""
+    notebook.lab("counter()")
+    before = notebook.execute("import gc; gc.collect()", counts)
+    notebook.page.evaluate(
+        "async () => { for (let i = 0; i < 50; i++) await jupyterapp.commands.execute("
+        "'notebook:run-cell') }"
+    )
+    assert notebook.execute("gc.collect()", counts) == before
+    lab = find_lab(notebook.page, "counter")
+    lab.get_by_role("slider").press("End")
+    says(lab, "n = 1000")
+
+
+def test_a_lab_reports_a_lost_connection_and_a_restart_in_mid_drag(server, page):
+    with closing(Proxy(server.port)) as proxy:
+        notebook = Notebook(server, page, port=proxy.port)
+        lab = notebook.lab("counter()")
+        finish = begin_drag(page, lab)
+        proxy.cut()
+        finish()
+        warns(lab, "connection")
+        proxy.mend()
+        page.evaluate(f"() => {KERNEL}.reconnect()")  # or JupyterLab waits for a random time
+        says(lab, "n = 1000")
+        expect(lab.locator(".lab-notice")).to_be_empty()
+        lab.get_by_role("slider").press("ArrowLeft")
+        says(lab, "n = 999")
+
+        lab = notebook.lab("counter()")
+        finish = begin_drag(page, lab)
+        page.evaluate(f"() => {KERNEL}.restart()")
+        finish()
+        warns(lab, "restarted")
+        wait_until_idle(page)
+        notebook.execute(SET_UP)
+        lab = notebook.lab("counter()")
+        lab.get_by_role("slider").press("End")
+        says(lab, "n = 1000")
+
+
+def test_a_still_picture_shows_only_once_a_notebook_is_reopened_with_a_new_kernel(server, page):
+    notebook = Notebook(server, page)
+    notebook.lab("counter()")
+    outputs = page.locator(".jp-OutputArea-output")
+    still, words = outputs.locator("img"), outputs.get_by_text("This is a still picture")
+    for part in (still, words):
+        expect(part).to_be_attached()
+        expect(part).to_be_hidden()
+    command(page, "docmanager:save")
+    page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    server.open(page, notebook.name)
+    error = outputs.get_by_text("model not found")
+    expect(error).to_be_attached()
+    expect(error).to_be_hidden()
+    expect(still).to_be_visible()
+    expect(words).to_be_visible()
+    expect(words).to_contain_text("A line.")
+
+
+def test_a_lab_runs_in_jupyter_notebook(server, page):
+    lab = Notebook(server, page, app="notebook").lab("labs.learning_rate()")
+    lab.get_by_role("slider").first.press("End")
+    says(lab, "Diverging")
+    expect(page.locator(".jp-OutputArea-output img")).to_be_hidden()

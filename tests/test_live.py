@@ -1,0 +1,190 @@
+"""The lab engine with no browser."""
+
+import re
+from xml.etree import ElementTree
+
+import ipywidgets
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+from lessons.live import Drag, Lab, Points, slider
+from tests.browser.notebook import EXAMPLE
+
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=25)
+
+
+def make(draw, control=None, **more):
+    """A lab of one control, n, on axes that fill the figure at one point to a unit."""
+    figure = Figure(figsize=(100 / 72, 100 / 72))
+    ax = figure.add_axes((0, 0, 1, 1), xlim=(0, 100), ylim=(0, 100))
+    controls = {"n": control or ipywidgets.IntSlider(10)}
+    return Lab("test", figure, lambda n: (draw(ax, n), f"n = {n}")[1], controls, "A test.", **more)
+
+
+def words(svg):
+    root = ElementTree.fromstring(f'<svg xmlns:xlink="x">{svg}</svg>')
+    return [text.text for text in root.iter("text")]
+
+
+@pytest.fixture(scope="module")
+def example():
+    *body, last = EXAMPLE.splitlines()
+    names = {}
+    exec("\n".join([*body, f"lab = {last}"]), names)
+    return names["lab"]
+
+
+def test_the_guides_example_takes_the_step_that_calculus_gives(example):
+    frame = example.frame(start=1.5, alpha=0.1, steps=1)  # J′(1.5) = 4 × 1.5 × 1.25 = 7.5
+    assert frame.caption.endswith("θ = 0.75.")
+    assert words(frame.svg) == ["After 1 steps"]
+    assert "θ" in words(example.spec["backdrop"])
+    assert not any("After" in text for text in words(example.spec["backdrop"]))
+
+
+def test_pyplot_does_not_keep_a_labs_figure(example):
+    assert pyplot.get_fignums() == []
+
+
+@seeded
+@given(st.floats(-1.7, 1.7), st.floats(0.001, 0.31), st.integers(0, 40))
+def test_a_frame_does_not_depend_on_those_drawn_before_it(example, start, alpha, steps):
+    assert not example.frame(start=start, alpha=alpha, steps=steps).failed
+    assert example.frame()._asdict() == example.spec["frame"]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda ax, n: ax.plot([0, n]),
+        lambda ax, n: ax.scatter([n], [n]),
+        lambda ax, n: ax.fill_between([0, n], [n, n]),
+        lambda ax, n: (ax.bar([n], [n], label="bar"), ax.legend(loc="upper left")),
+        lambda ax, n: ax.contour(np.eye(3) * n),
+        lambda ax, n: ax.annotate("here", (n, n), (50, 50), arrowprops={}),
+    ],
+    ids=["plot", "scatter", "fill_between", "bar and legend", "contour", "annotate"],
+)
+def test_what_matplotlib_adds_lasts_for_one_frame(draw):
+    lab = make(draw)
+    first, other, again = (re.sub(r'(id="|#)\w{9,}', "", lab.frame(n=n).svg) for n in (10, 20, 10))
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda ax, text: ax.set_title(text),
+        lambda ax, text: ax.set_xlabel(text),
+        lambda ax, text: ax.figure.suptitle(text),
+    ],
+    ids=["title", "axis label", "figure title"],
+)
+def test_changing_words_belong_to_the_frame_and_stay_text(write):
+    lab = make(lambda ax, n: write(ax, f"<b>{n}</b> & more"))
+    assert words(lab.frame(n=7).svg) == ["<b>7</b> & more"]
+    assert "more" not in lab.spec["backdrop"]
+
+
+@seeded
+@given(st.integers(1, 99))
+def test_a_line_is_drawn_where_its_data_says(n):
+    lab = make(lambda ax, n: ax.plot([0, n], [0, 25], snap=False))
+    path = re.search(r'<path d="([^"]*)"', lab.frame(n=n).svg)[1]
+    assert list(map(float, re.findall(r"[\d.]+", path))) == pytest.approx([0, 100, n, 75])
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda ax, n: ax.set_xlim(0, n),
+        lambda ax, n: n > 10 and ax.set_title("late"),
+        lambda ax, n: (ax.clear(), ax.set(xlim=(0, 100), ylim=(0, 100))),
+    ],
+    ids=["limits", "a late change", "clear"],
+)
+def test_a_change_that_a_frame_cannot_carry_is_refused(draw):
+    with pytest.raises(ValueError, match="changed the axes"):
+        make(draw).frame(n=20)
+
+
+def test_an_exception_leaves_nothing_behind_in_the_next_frame():
+    lab = make(lambda ax, n: (ax.text(1, 1, f"at {n}"), 1 / (n - 10)))
+    assert lab.spec["frame"]["failed"]
+    assert "ZeroDivisionError" in lab.spec["frame"]["caption"]
+    assert words(lab.frame(n=3).svg) == ["at 3"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "caption"), [(lambda ax, n: None, "n = 10"), (lambda ax, n: {}["<i>"], "&lt;i&gt;")]
+)
+def test_a_lab_is_shown_as_a_widget_a_picture_and_escaped_words(monkeypatch, draw, caption):
+    shown = []
+    monkeypatch.setattr("lessons.live.lab.display", lambda bundle, **_: shown.append(bundle))
+    make(draw)._ipython_display_()
+    widget, picture, text = shown
+    assert widget["text/plain"] == "Lab test: A test."
+    assert picture["image/png"].startswith("iVBORw0KGgo")  # PNG's signature, in base 64
+    assert caption in text["text/html"]
+    assert "A test." in text["text/html"]
+
+
+@pytest.mark.parametrize(
+    ("widget", "values"),
+    [
+        (lambda: ipywidgets.IntSlider(min=1, max=7, step=3), [1, 4, 7]),
+        (lambda: ipywidgets.FloatSlider(min=0, max=0.3, step=0.1), [0, 0.1, 0.2, 0.3]),
+        (lambda: ipywidgets.FloatLogSlider(min=-1, max=1, step=1), [0.1, 1, 10]),
+        (lambda: ipywidgets.Dropdown(options=[("five", 5), ("two", 2)]), [5, 2]),
+        (lambda: ipywidgets.Checkbox(), [False, True]),
+        (lambda: slider("n", [3, 1, 2, 1], 2), [1, 2, 3]),
+    ],
+)
+def test_the_stops_sent_to_the_browser_decode_to_the_controls_values(widget, values):
+    lab = make(lambda ax, n: None, widget())
+    stops = lab.spec["controls"][0]["stops"]
+    assert [lab.decode([stop])["n"] for stop in stops] == pytest.approx(values)
+
+
+@seeded
+@given(st.floats(0, 10))
+def test_a_first_value_between_two_stops_is_kept_exactly(value):
+    lab = make(lambda ax, n: None, slider("n", [0.0, 5.0, 10.0], 5), first={"n": value})
+    assert lab.decode([lab.spec["controls"][0]["first"]]) == {"n": value}
+
+
+@pytest.mark.parametrize(
+    ("widget", "more", "message"),
+    [
+        (lambda: slider("n", range(5), 0), {"first": {"n": 9}}, "whole number from 0 to 4"),
+        (lambda: slider("n", range(5), 0), {"first": {"n": 1.5}}, "whole number"),
+        (lambda: slider("n", [0.5, 1], 0), {"first": {"n": np.nan}}, "from 0.5 to 1"),
+        (lambda: ipywidgets.Dropdown(options=["a"]), {"first": {"n": "b"}}, "one of"),
+        (lambda: Points(), {"first": {"n": [[1, 2, 3]]}}, "Cannot use n="),
+        (lambda: ipywidgets.IntSlider(), {"first": {"n": 101}}, "outside the slider"),
+        (lambda: ipywidgets.IntSlider(), {"first": {"m": 1}}, "no control 'm'. It has n"),
+        (lambda: ipywidgets.IntSlider(), {"play": "m"}, "no control 'm'"),
+        (lambda: ipywidgets.IntSlider(), {"presets": {"A": {"m": 1}}}, "no control 'm'"),
+        (lambda: ipywidgets.IntSlider(), {"drags": [Drag(None, ("m",), "")]}, "no control 'm'"),
+        (lambda: ipywidgets.IntRangeSlider(), {}, "several values"),
+        (lambda: ipywidgets.Text(), {}, "must be a slider"),
+    ],
+)
+def test_a_bad_control_or_value_is_refused_by_name(widget, more, message):
+    with pytest.raises(ValueError, match=message):
+        make(lambda ax, n: None, widget(), **more)
+
+
+def test_closing_a_lab_frees_every_widget_that_it_holds():
+    registry = ipywidgets.widgets.widget._instances
+    before = set(registry)
+    lab = make(lambda ax, n: None)
+    assert set(registry) > before
+    lab.close()
+    assert set(registry) == before
+    with pytest.raises(ValueError, match="was closed"):
+        lab._ipython_display_()
