@@ -26,9 +26,12 @@ class Table:
     def held_out(self, share: float = 0.25, seed: int = 0) -> NDArray[np.bool_]:
         """For each row, whether `split` holds it out."""
         m = len(self.y)
-        if not 1 <= share * m <= m - 1:
-            raise ValueError(f"Holding out {share:.0%} of {m} rows leaves one part empty.")
-        return np.random.RandomState(seed).permutation(m) < int(share * m)
+        if not 0 < share < 1 or m < 2:
+            raise ValueError(
+                f"Cannot hold out a share of {share} from {m} rows. It takes a share between "
+                "0 and 1, such as 0.25, and at least 2 rows."
+            )
+        return np.random.RandomState(seed).permutation(m) < max(1, int(share * m))
 
     def __repr__(self) -> str:
         return f"{len(self.y):,} rows: {self.target} from {'; '.join(self.features)}"

@@ -22,7 +22,7 @@ def last_iterate(data: Table | None = None, average_iterates: Function | None = 
     panels.bowl_map(bowl, p)
     panels.excess_axes(gap, most)
     slope = maths.stochastic_slope(p.X, p.y, maths.batches(len(p.y), 1, seed=7))
-    thetas = maths.descend(maths.plain(slope, 0.15), p.far(-0.8, -0.6), most).thetas
+    thetas = maths.descend(maths.plain(slope, 0.15 * p.caution), p.far(-0.8, -0.6), most).thetas
     means = np.cumsum(thetas, axis=0) / np.arange(1, len(thetas) + 1)[:, None]
     pen.dots(bowl, thetas[::2].T, (PATH, 0.15), 2.5)
     panels.curve(gap, p.excess(thetas), (PATH, 0.45), width=0.5)
@@ -50,7 +50,7 @@ def last_iterate(data: Table | None = None, average_iterates: Function | None = 
     counts = [*range(0, 960, 10), *range(960, 1040), *range(1040, most + 1, 10)]
     controls = {"steps": slider("steps taken", counts, 1000)}
     presets = {f"Step {count:,}": {"steps": count} for count in (20, 1000, 1005)}
-    return Plan(fig, draw, controls, presets, p.note, play="steps")
+    return Plan(fig, draw, controls, presets, p.excess_note, play="steps")
 
 
 @lab
@@ -58,10 +58,8 @@ def clouds(data: Table | None = None) -> Plan:
     """A wide cloud of last answers, beside a tight cloud of averages."""
     p, most, runs = scaled_problem(data), 500, 100
     fig, axes = figure(1, 1)
-    for ax, title in zip(
-        axes, ("The last θ of each run", "The average θ of each run"), strict=True
-    ):
-        panels.bowl_map(ax, p, p.reach / 2, title)
+    for ax, which in zip(axes, ("last", "average"), strict=True):
+        panels.bowl_map(ax, p, p.reach / 2, f"The {which} θ of each run")
     orders = np.array([next(maths.batches(len(p.y), most, seed)) for seed in range(runs)]).T
 
     def draw(steps: int, skip: int, alpha: float) -> str:
@@ -78,25 +76,24 @@ def clouds(data: Table | None = None) -> Plan:
             if off := (np.abs(ax.transLimits.transform(end) - 0.5) > 0.5).any(axis=1).sum():
                 pen.note(ax, f"{off} of {runs} are off the map", colour)
         last, mean = (float(p.excess(end).mean()) for end in ends)
-        better = (
-            f"{number(last / mean, 2)} times lower"
-            if mean < last
-            else "no better: the early steps still weigh on it"
-        )
+        better = "no better: the early steps still weigh on it"
+        if mean < last:
+            better = f"{number(last / mean, 2)} times lower" if mean else "lower"
         return (
             f"Over {runs} runs from zeros, the last θ costs {number(last, 2)}% more than the best."
             f" The average{f', without the first {skip}% of steps,' if skip else ''} costs"
             f" {number(mean, 2)}% more, which is {better}."
         )
 
+    c = p.caution
     controls = {
         "steps": slider("steps taken", range(10, most + 1, 10), most),
         "skip": slider("skip the first", range(0, 91, 5), 0, "{}%".format),
-        "alpha": log_slider("learning rate α", 0.01, 0.2, 0.1, 40),
+        "alpha": log_slider("learning rate α", 0.01 * c, 0.2 * c, 0.1 * c, 40),
     }
     presets = {
         "Short runs": {"steps": 100},
         "Short, later half only": {"steps": 100, "skip": 50},
         "Long, later half only": {"skip": 50},
     }
-    return Plan(fig, draw, controls, presets, p.note, play="steps")
+    return Plan(fig, draw, controls, presets, p.excess_note, play="steps")

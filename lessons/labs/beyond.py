@@ -1,14 +1,16 @@
 """Lesson 12: faster ways down, and surfaces that are not bowls."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import maths
 from ..data import Table
 from ..live import Drag, slider
 from ..maths import Array
-from ..practice import LearnerError
+from ..practice import LearnerError, guarded
 from . import panels, pen
-from .course import Function, Plan, lab, tame, verdict, your_run
+from .course import FAR, SECONDS, Function, Plan, lab, tame, verdict, your_run
 from .problem import log_slider, problem
 from .theme import FAINT, INK, PATH, RIVAL, figure, listed, name, number
 
@@ -27,22 +29,18 @@ def momentum_race(data: Table | None = None, momentum_step: Function | None = No
     def draw(
         steps: int, alpha: float, beta: float, momentum_alpha: float, adam_alpha: float
     ) -> str:
-        runners = {
+        runners: dict[str, Any] = {
             "plain": (maths.plain(p.slope, alpha), PATH, "-"),
-            "momentum": (
-                maths.momentum(p.slope, momentum_alpha, beta),
-                FAINT if momentum_step else RIVAL,
-                "--",
-            ),
+            "momentum": (maths.momentum(p.slope, momentum_alpha, beta), RIVAL, "--"),
             "Adam": (maths.adam(p.slope, adam_alpha), INK, ":"),
         }
-        said, runs = [], {}
+        if momentum_step:
+            runners = {"momentum": (runners["momentum"][0], FAINT, "--")}
+        said = []
         for who, (update, colour, style) in runners.items():
-            runs[who] = thetas = maths.descend(update, start, most).thetas
-            if momentum_step and who != "momentum":
-                continue
-            gaps = p.excess(thetas)
-            panels.path(bowl, thetas[: steps + 1], colour, beads=0, linestyle=style)
+            run = maths.descend(update, start, most).thetas
+            gaps = p.excess(run)
+            panels.path(bowl, run[: steps + 1], colour, beads=0, linestyle=style)
             panels.curve(gap, gaps[: steps + 1], colour, linestyle=style)
             last = np.flatnonzero(gaps >= 0.01).max(initial=-1) + 1
             said.append(f"{who} {last if last < len(gaps) else f'not in {most}'}")
@@ -58,18 +56,15 @@ def momentum_race(data: Table | None = None, momentum_step: Function | None = No
         thetas, remark = your_run(yours, start, steps)
         panels.path(bowl, thetas, beads=0)
         panels.curve(gap, p.excess(thetas))
-        return verdict(thetas, runs["momentum"]) + remark
+        return verdict(thetas[1:], run[1:]) + remark
 
     flat, steep = np.sqrt(np.linalg.eigvalsh(p.H))  # The best settings follow from these.
+    beta, alpha = ((steep - flat) / (steep + flat)) ** 2 + 0.01, 3.6 / (steep + flat) ** 2
     controls = {
         "steps": slider("steps taken", range(most + 1), most),
         "alpha": log_slider("plain α", p.limit / 20, 2 * p.limit, 0.95 * p.limit, 90),
-        "beta": slider(
-            "momentum β", np.arange(100) / 100, ((steep - flat) / (steep + flat)) ** 2 + 0.01
-        ),
-        "momentum_alpha": log_slider(
-            "momentum α", p.limit / 20, 2 * p.limit, 3.6 / (steep + flat) ** 2, 90
-        ),
+        "beta": slider("momentum β", np.arange(100) / 100, beta),
+        "momentum_alpha": log_slider("momentum α", p.limit / 20, 2 * p.limit, alpha, 90),
         "adam_alpha": log_slider("Adam α", p.reach / 500, p.reach, p.reach / 6, 60),
     }
     presets = {
@@ -77,7 +72,7 @@ def momentum_race(data: Table | None = None, momentum_step: Function | None = No
         "Too much momentum": {"beta": 0.95},
         "No momentum": {"beta": 0, "momentum_alpha": 0.95 * p.limit},
     }
-    return Plan(fig, draw, controls, presets, p.note, play="steps")
+    return Plan(fig, draw, controls, presets, p.excess_note, play="steps")
 
 
 def _hollows(a: float, b: float) -> float:
@@ -87,53 +82,50 @@ def _hollows(a: float, b: float) -> float:
 @lab
 def landscape(f: Function | None = None) -> Plan:
     """A path on a contour map with several hollows, beside its height by step."""
-    most, grid = 100, np.linspace(-2, 2, 61)
+    most, up, surface, note = 100, np.linspace(-2, 2, 61), f or _hollows, ""
     fig, (ground, height) = figure(1, 1.3)
     panels.map_axes(ground, np.zeros(2), 2, ("a", "b"), "f, shaded where it is high")
+    across = up * ground.get_xlim()[1] / 2
+    places = [(a, b) for b in up.tolist() for a in across.tolist()]
     try:
-        survey = tame(f, seconds=3) if f else _hollows
-        across = grid * ground.get_xlim()[1] / 2
-        heights = np.array([[survey(a, b) for a in across] for b in grid])
+        tame(surface)(0.1, 0.1)  # for its plain words, if f is not attempted or gives no number
+        heights = tame(lambda: [surface(*at) for at in places], len(places), seconds=1)()
     except LearnerError as error:
-        raise ValueError(f"f must work for every a and b on the map. {error}") from None
+        note = f"\nThis is the course's surface, since f must work all over the map. {error}"
+        surface, heights = _hollows, np.array([_hollows(*at) for at in places])
     low, high = heights.min(), np.quantile(heights, 0.6)
-    high = high if high > low else low + 1
+    high = high if high > low + 1e-9 * abs(low) else low + 1 + abs(low)
     levels = low + (high - low) * np.linspace(0, 1, 13) ** 1.7
-    ground.contourf(
-        across, grid, heights, levels, colors=[(INK, 0.03 * i) for i in range(13)], extend="max"
-    )
-    name(
-        height,
-        "The height, step by step",
-        "step",
-        "f",
-        (0, most),
-        (low - 0.05 * (high - low), 2 * high - low),
-    )
+    shades = [(INK, 0.03 * i) for i in range(13)]
+    ground.contourf(across, up, heights.reshape(len(up), -1), levels, colors=shades, extend="max")
+    limits = low - 0.05 * (high - low), 2 * high - low
+    name(height, "The height, step by step", "step", "f", (0, most), limits)
+
+    def slope(at: Array) -> Array:  # measured, by a tiny move each way
+        (a, b), h = at.tolist(), 1e-5
+        rises = surface(a + h, b) - surface(a - h, b), surface(a, b + h) - surface(a, b - h)
+        return np.array(rises) / (2 * h)
+
+    def walk(start: Array, alpha: float, beta: float) -> tuple[Array, list[float]]:
+        update = maths.momentum(slope, alpha, beta)
+        path = maths.descend(update, start, most, lambda _, at: abs(at).max() > 20).thetas
+        return path, [surface(*at) for at in path.tolist() if np.abs(at).max() <= 20]
 
     def draw(a: float, b: float, alpha: float, beta: float) -> str:
-        value, nudges = tame(f) if f else _hollows, ((1e-5, 0), (0, 1e-5))
-
-        def slope(at: Array) -> Array:  # measured, by a tiny move each way
-            x, y = at.tolist()
-            return np.array(
-                [(value(x + dx, y + dy) - value(x - dx, y - dy)) / 2e-5 for dx, dy in nudges]
-            )
-
-        path, remark = your_run(maths.momentum(slope, alpha, beta), [a, b], most)
-        panels.path(ground, path)
-        value = tame(f) if f else _hollows
-        values = np.array([value(*at) for at in path.tolist() if np.abs(at).max() < 100])
-        panels.curve(height, values)
+        try:  # One guard for the whole walk is far quicker than one for each call of f.
+            path, values = guarded(walk, SECONDS)(np.array([a, b]), alpha, beta)
+            if not np.isfinite([*path[-1], *values]).all():
+                raise LearnerError("It gives no number there.")
+        except LearnerError as error:
+            panels.path(ground, np.array([[a, b]]))
+            return f"This run reaches a place where f fails. {error}"
+        panels.path(ground, np.clip(path, -FAR, FAR))
+        panels.curve(height, np.clip(values, -FAR, FAR))
         if len(values) < len(path):
-            return (
-                "This run leaves the map far behind. Either α is too large, or f falls without end."
-            )
+            return "This run leaves the map. Either α is too large, or f falls without end."
         rests = "comes to rest" if np.abs(path[-1] - path[-2]).max() < 1e-3 else "is still moving"
-        return (
-            f"This run {rests} at {listed(path[-1].round(2))}, where f ="
-            f" {number(round(values[-1], 2))}.{remark}"
-        )
+        end, value = listed(path[-1].round(2)), number(round(values[-1], 2))
+        return f"This run {rests} at {end}, where f = {value}."
 
     controls = {
         "a": slider("start a", np.arange(-38, 39) / 20, 0.15, number),
@@ -146,4 +138,4 @@ def landscape(f: Function | None = None) -> Plan:
         "From the bottom left": {"a": -0.3, "b": -0.2},
         "With momentum": {"a": 1.7, "b": 1.7, "beta": 0.85},
     }
-    return Plan(fig, draw, controls, presets, drag=Drag(ground, ("a", "b"), "start"))
+    return Plan(fig, draw, controls, presets, note, drag=Drag(ground, ("a", "b"), "start"))

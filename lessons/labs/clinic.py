@@ -8,11 +8,13 @@ from ipywidgets import Dropdown
 
 from .. import maths
 from ..live import slider
+from ..maths import Array
 from . import panels, pen
 from .course import Plan, lab
-from .curves import Source, errors
+from .curves import Rows, Source, errors
 from .theme import BEST, DATA, UNSEEN, figure, name, number
 
+STEPS = 150
 Case = dict[str, Any]
 HEALTHY: Case = {"share": 0.5, "scaled": True, "degree": 4, "rows": 80}  # share: α, over its limit
 FAULTS: dict[str, tuple[Case, str]] = {  # what is wrong -> its settings, and its sign
@@ -21,7 +23,7 @@ FAULTS: dict[str, tuple[Case, str]] = {  # what is wrong -> its settings, and it
     "features are not scaled": ({"scaled": False}, "the errors drop at once, then barely move"),
     "it underfits": ({"degree": 1}, "both errors settle together, well above the noise"),
     "it overfits": (
-        {"degree": 12, "rows": 12},
+        {"degree": 9, "rows": 8},
         "training error is under the noise, held-out far above",
     ),
 }
@@ -35,38 +37,38 @@ CURES: dict[str, Callable[[Case], Case]] = {
 }
 
 
+def treat(source: Source, case: int, cure: str) -> tuple[str, int, Rows, Array, list[Array]]:
+    """A case's fault, noise and rows; then, after the cure, its last curve and errors by step."""
+    chance = np.random.RandomState(case)
+    fault, noise = list(FAULTS)[chance.randint(len(FAULTS))], chance.randint(12, 26)
+    ill = HEALTHY | FAULTS[fault][0]
+    now = ill | CURES[cure](ill)
+    train, degree = source.train(now["rows"], case, noise), now["degree"]
+
+    def features(x: Array) -> Array:
+        return source.features(x, degree) if now["scaled"] else np.vander(x, degree + 1)
+
+    X = features(train.x)
+    alpha = now["share"] * maths.alpha_limit(maths.hessian(X))
+    run = maths.descend(maths.plain(maths.batch_slope(X, train.y), alpha), 0 * X[0], STEPS)
+    misses = errors(features, run.thetas, train, source.held(noise))
+    return fault, noise, train, features(source.grid) @ run.thetas[-1], misses
+
+
 @lab
 def clinic() -> Plan:
     """A faulty fit, beside its training and held-out errors by step."""
-    source, most = Source(None), 150
+    source = Source(None)
     fig, (fit, miss) = figure(1.2, 1)
     source.axes(fit, "The last fit")
-    name(miss, "", "step", "typical miss (log scale)", (0, most), (1, 1e4), "y")
+    name(miss, "", "step", "typical miss (log scale)", (0, STEPS), (1, 1e4), "y")
     pen.key(miss, ("— training", DATA), ("- - held-out", UNSEEN))
 
     def draw(case: int, diagnosis: str, cure: str) -> str:
-        chance = np.random.RandomState(case)
-        fault, noise = list(FAULTS)[chance.randint(len(FAULTS))], chance.randint(12, 26)
-        ill = HEALTHY | FAULTS[fault][0]
-        now = ill | CURES[cure](ill)
-        train, held = source.train(now["rows"], case, noise), source.held(noise)
-
-        def features(x: maths.Array) -> maths.Array:
-            return (
-                source.features(x, now["degree"])
-                if now["scaled"]
-                else np.vander(x, now["degree"] + 1)
-            )
-
-        X = features(train.x)
-        alpha = now["share"] * maths.alpha_limit(maths.hessian(X))
-        thetas = maths.descend(
-            maths.plain(maths.batch_slope(X, train.y), alpha), 0 * X[0], most
-        ).thetas
-        source.show(fit, train, held, features(source.grid) @ thetas[-1])
-        seen, unseen = errors(features, thetas, train, held)
+        fault, noise, train, heights, (seen, unseen) = treat(source, case, cure)
+        source.show(fit, train, source.held(noise), heights)
         pen.level(miss, noise, BEST)
-        pen.label(miss, (most, noise), "noise", BEST, -2, -3)
+        pen.label(miss, (STEPS, noise), "noise", BEST, -2, -3)
         panels.curve(miss, seen, DATA)
         panels.curve(miss, unseen, UNSEEN, linestyle="--")
         said = f"The held-out miss is {number(unseen[-1], 2)}, against noise of {noise}. "

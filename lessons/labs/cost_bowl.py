@@ -10,21 +10,21 @@ from ..live import Drag, Points, slider
 from ..maths import Array
 from . import panels, pen
 from .course import Function, Plan, lab, tame, verdict
-from .problem import problem
+from .problem import at, problem
 from .theme import BEST, DATA, FAINT, FIT, INK, figure, listed, number
 
 
 @lab
 def parabola(data: Table | None = None, cost: Function | None = None) -> Plan:
     """A line through the origin with its errors, beside its cost as a point on a parabola."""
-    p = problem(data, intercept=False)
+    p = problem(data, intercept=False, yours=cost)
     fig, (left, right) = figure(1, 1)
     panels.fit_axes(left, p, "A line through the origin")
     slopes = panels.parabola_axes(right, p)
 
     def draw(theta1: float) -> str:
         x, y = p.x[p.shown], p.y[p.shown]
-        pen.lines(left, (np.column_stack([x, x]), np.column_stack([y, theta1 * x])), (FIT, 0.3))
+        pen.stems(left, x, (y, theta1 * x), (FIT, 0.3))
         panels.fit_line(left, [0, theta1])
         J = p.costs(np.array([theta1]))
         if cost:
@@ -32,10 +32,8 @@ def parabola(data: Table | None = None, cost: Function | None = None) -> Plan:
             costs = np.array([yours(p.X, p.y, theta) for theta in [*slopes, np.array([theta1])]])
             pen.line(right, (slopes[:, 0], costs[:-1]), FIT)
             pen.mark(right, (theta1, costs[-1]), FIT)
-            return (
-                f"Your cost gives J = {number(costs[-1], 4)}."
-                f" {verdict(costs[:-1], p.costs(slopes))}"
-            )
+            said = verdict(costs[:-1], p.costs(slopes))
+            return f"Your cost gives J = {number(costs[-1], 4)}. {said}"
         pen.mark(right, (theta1, float(J)), FIT)
         way = "falls as θ₁ rises" if theta1 < p.best[0] else "falls as θ₁ falls"
         if abs(theta1 - p.best[0]) < 0.01 * p.reach:
@@ -69,13 +67,9 @@ def contour_map(data: Table | None = None) -> Plan:
         )
 
     flat, steep = 0.7 * p.reach * np.linalg.eigh(p.H)[1].T
-    places = {
-        "Along the valley": p.best + flat,
-        "As far, but across it": p.best + steep,
-        "The bottom": p.best,
-    }
+    moves = {"Along the valley": flat, "As far, but across it": steep, "The bottom": 0}
     controls = p.theta_sliders(p.far(-0.45, 0.1))
-    presets = {label: {"theta0": at[0], "theta1": at[1]} for label, at in places.items()}
+    presets = {label: at(p.best + move) for label, move in moves.items()}
     return Plan(fig, draw, controls, presets, p.note, drag=Drag(right, ("theta0", "theta1"), "θ"))
 
 
@@ -90,11 +84,8 @@ def bowl_3d(data: Table | None = None) -> Plan:
     panels.bowl_map(right, p)
     rim = np.linalg.eigvalsh(p.H)[0] * (1.05 * p.reach) ** 2 / 2  # height above the bottom
     angles = np.linspace(0, 2 * np.pi, 49)
-    outline = (
-        np.column_stack([np.cos(angles), np.sin(angles)])
-        @ panels.ellipse_axes(p.H, rim)[0]
-        / p.reach
-    )
+    outline = np.column_stack([np.cos(angles), np.sin(angles)]) @ panels.ellipse_axes(p.H, rim)[0]
+    outline /= max(p.reach, np.hypot(*np.abs(outline).max(axis=0)) / 1.1)  # to fit the panel
 
     def ring(height: float) -> Array:
         return np.column_stack([np.sqrt(height) * outline, np.full(len(outline), height)])
@@ -118,12 +109,10 @@ def bowl_3d(data: Table | None = None) -> Plan:
         pen.line(left, seen(cut * [1, 1, 0]), FIT, 1, linestyle=":")
         pen.line(left, seen(cut), FIT)
         pen.star(left, seen([0, 0, 0]))
-        for text, place in (
-            ("θ₀", (1.15, -1, 0)),
-            ("θ₁", (-1, 1.25, 0)),
-            ("J", (-1.05, -1.05, 1.08)),
-        ):
-            pen.label(left, seen(corner * place), text)
+        places = seen(corner * [(1.15, -1, 0), (-1, 1.25, 0), (-1.05, -1.05, 1.08)]).T
+        for i, text in enumerate(("θ₀", "θ₁", "J")):
+            if (np.abs(places[:i] - places[i]).max(axis=1) > 0.15).all():  # not behind another
+                pen.label(left, places[i], text)
         panels.contours(right, p.H, p.best, rim * height / 100, FIT)
         return (
             f"The red slice is at J = {number(p.floor + rim * height / 100, 4)}. Its shadow on the"
@@ -142,15 +131,8 @@ def bowl_3d(data: Table | None = None) -> Plan:
         "From the side": {"turn": along - 180, "tilt": 0},
         "From the end": {"turn": along - 90, "tilt": 0},
     }
-    return Plan(
-        fig,
-        draw,
-        controls,
-        presets,
-        p.note,
-        play="turn",
-        drag=Drag(left, ("turn", "tilt"), "bowl", turn=True),
-    )
+    drag = Drag(left, ("turn", "tilt"), "bowl", turn=True)
+    return Plan(fig, draw, controls, presets, p.note, play="turn", drag=drag)
 
 
 @lab
@@ -187,4 +169,4 @@ def drag_a_house(data: Table | None = None) -> Plan:
         "An outlier": {"points": outlier.tolist()},
         "Bunched together": {"points": bunched.tolist()},
     }
-    return Plan(fig, draw, controls, presets, drag=Drag(left, ("points",), p.noun))
+    return Plan(fig, draw, controls, presets, p.note, drag=Drag(left, ("points",), p.noun))

@@ -12,10 +12,11 @@ from .. import maths
 from ..live import Drag, Lab
 from ..maths import Array
 from ..practice import LearnerError, TooSlow, attempted, guarded
-from .problem import Problem
+from ..practice.trials import numbers
 
 Function = Callable[..., Any]
 SECONDS = 0.4  # that a learner's function may spend on one frame
+FAR = 1e30  # off any panel, yet safe to square
 NOT_CODE = ("data", "fits")
 
 
@@ -27,6 +28,14 @@ class Plan(NamedTuple):
     note: str = ""  # It ends every caption.
     play: str | None = None
     drag: Drag | None = None
+
+
+def _check_points(name: str, given: Any, drag: Drag) -> None:
+    (fewest, most), points = drag.count or (1, 30), numbers(given)
+    if points is None or not points.ndim or not fewest <= len(points) <= most:
+        raise ValueError(f"{name} must be a list of {fewest} to {most} points, each [x, y].")
+    if not (np.abs(points) < 1e9).all():
+        raise ValueError(f"{name} must hold ordinary numbers, in the units of the picture.")
 
 
 def lab(make: Callable[..., Plan]) -> Callable[..., Lab]:
@@ -45,10 +54,12 @@ def lab(make: Callable[..., Plan]) -> Callable[..., Lab]:
         if not all(map(callable, yours)):
             raise ValueError("Pass your function itself, by its name, with no brackets after it.")
         plan = make(**given)
+        if plan.drag and len(names := plan.drag.controls) == 1 and names[0] in first:
+            _check_points(names[0], first[names[0]], plan.drag)
 
         def draw(**values: Any) -> str:
             try:
-                return plan.draw(**values) + plan.note
+                return plan.draw(**values).rstrip() + plan.note
             except LearnerError as error:
                 return f"{error}\nOnly the course's own answer is drawn."
 
@@ -67,15 +78,13 @@ def tame(function: Function, *shape: int, seconds: float = SECONDS) -> Function:
     safe = guarded(function, seconds)
 
     def call(*arguments: Any) -> Array:
-        result = safe(*arguments)
-        try:
-            numbers = np.array(result if result is not None else [], float).reshape(shape)
-        except (TypeError, ValueError):
-            wanted = f"{np.prod(shape)} numbers" if shape else "one number"
-            raise LearnerError(f"Your function must return {wanted}; `check` says more.") from None
-        if np.isnan(numbers).any():
-            raise LearnerError("Your function returned nan, which is not a number.")
-        return np.clip(numbers, -1e30, 1e30)  # far off any panel, yet safe to square
+        result = numbers(safe(*arguments))
+        if result is None or result.squeeze().shape != shape:
+            wanted = f"{' × '.join(map(str, shape))} numbers" if shape else "one number"
+            raise LearnerError(f"Your function must return {wanted}; `check` says more.")
+        if not np.isfinite(result).all():
+            raise LearnerError("Your function returned something infinite, or not a number.")
+        return np.clip(result.squeeze(), -FAR, FAR)
 
     return call
 
@@ -93,28 +102,16 @@ def your_run(update: maths.Update, start: Any, steps: int) -> tuple[Array, str]:
     except TooSlow:
         if len(visited) == 1:
             raise
-        return (
-            np.array(visited),
-            f" Your function is slow, so its run ends at step {len(visited) - 1}.",
-        )
+        remark = f" Your function is slow, so its run ends at step {len(visited) - 1}."
+        return np.array(visited), remark
 
 
-def your_update(p: Problem, alpha: float, step: Function | None, gradient: Function | None) -> Any:
-    """One step of descent, by the learner's `step`, or else by their `gradient`."""
-    if step:
-        take = tame(step, len(p.best))
-        return lambda theta: take(p.X, p.y, theta, alpha)
-    assert gradient
-    slope = tame(gradient, len(p.best))
-    return maths.plain(lambda theta: slope(p.X, p.y, theta), alpha)
-
-
-def verdict(yours: Any, right: Any) -> str:
+def verdict(yours: Any, right: Any, shown: str = "drawn in grey") -> str:
     """Whether the learner's numbers match the course's own, as far as they go."""
-    yours, right = np.atleast_1d(yours), np.atleast_1d(right)
-    common = min(len(yours), len(right))
-    if np.allclose(
-        yours[:common], right[:common], rtol=1e-5, atol=1e-8 * np.abs(right[:common]).max()
-    ):
+    yours, right = np.atleast_1d(yours), np.clip(np.atleast_1d(right), -FAR, FAR)
+    yours, right = yours[: len(right)], right[: len(yours)]
+    if not len(yours):
+        return "Take a step, to try your function."
+    if np.allclose(yours, right, rtol=1e-4, atol=1e-6 * np.abs(right).max() + 1e-9):
         return "Your function gives the right answer here."
-    return "Your function's answer differs from the right one, which is drawn in grey."
+    return f"Your function's answer differs from the right one, which is {shown}."

@@ -24,7 +24,7 @@ class Source:
 
     def __init__(self, data: Table | None, most: int = 100) -> None:
         self.real = data is not None
-        self.p = p = problem(data or simulated(300))
+        self.p = p = problem(data if self.real else simulated(300))
         self.order = np.random.RandomState(0).permutation(len(p.y))[: most + 300]
         self.most = min(most, len(self.order) * 2 // 3)  # training rows; the rest are held out
         if self.most < 6:
@@ -49,15 +49,9 @@ class Source:
         return maths.polynomial(x, degree, self.grid[0], self.grid[-1])
 
     def axes(self, ax: Axes, title: str = "The fit") -> None:
-        low, high = panels.span(self.p.y, 0.25)
-        name(
-            ax,
-            title + ", and the truth (dashed)" * (not self.real),
-            self.p.xlabel,
-            self.p.ylabel,
-            panels.span(self.p.x, 0.04),
-            (low, high),
-        )
+        title += ", and the truth (dashed)" * (not self.real)
+        limits = panels.span(self.p.x, 0.04), panels.span(self.p.y, 0.25)
+        name(ax, title, self.p.xlabel, self.p.ylabel, *limits)
         if not self.real:
             pen.line(ax, (self.grid, true_price(self.grid)), BEST, 1.2, linestyle="--")
 
@@ -69,7 +63,8 @@ class Source:
         pen.dots(ax, (train.x, train.y), DATA, 5.5 if len(train.x) < 40 else 3.5)
 
     def error_axes(self, ax: Axes, x: str, xlim: Any, log: str = "") -> None:
-        name(ax, "", x, "typical miss (RMSE)", xlim, (0, 1.1 * self.spread), log)
+        top = max(1.1 * self.spread, 1.7 * np.sqrt(2 * self.p.floor))  # room above a line's miss
+        name(ax, "", x, "typical miss (RMSE)", xlim, (0, top), log)
         pen.key(ax, ("● training", DATA), ("✖ held-out", UNSEEN))
 
 
@@ -84,14 +79,7 @@ def show_errors(ax: Axes, x: Any, both: Sequence[Array], at: int) -> str:
     pen.upright(ax, x[at])
     for values, colour, shape in ((train, DATA, "o"), (held, UNSEEN, "X")):
         pen.line(ax, (x, values), colour, 1.6)
-        pen.mark(
-            ax,
-            (x[at], min(values[at], top)),
-            colour,
-            shape if values[at] <= top else "^",
-            clip_on=False,
-        )
-    shown = 0 if train[at] < 1e-6 * top else train[at]  # round-off, at a curve through every point
-    return (
-        f"misses the training rows by {number(shown)} and the held-out rows by {number(held[at])}."
-    )
+        pen.capped(ax, (x[at], values[at]), colour, shape)
+    # A miss this small is round-off, at a curve through every point.
+    seen, unseen = (number(miss[at] * (miss[at] > 1e-6 * top)) for miss in both)
+    return f"misses the training rows by {seen} and the held-out rows by {unseen}."

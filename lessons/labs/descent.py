@@ -1,17 +1,19 @@
 """Lesson 03: gradient descent, step by step."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from .. import maths
 from ..data import Table
 from ..live import Drag, slider
 from ..maths import Array
 from . import panels, pen
-from .course import Function, Plan, lab, verdict, your_run, your_update
-from .problem import Problem, log_slider, problem
+from .course import Function, Plan, lab, tame, verdict, your_run
+from .problem import Problem, at, log_slider, problem
 from .theme import FAINT, FIT, PATH, figure, listed, name, number
 
 
@@ -31,16 +33,18 @@ def show_run(axes: Sequence[Axes], p: Problem, thetas: Array, ghost: bool = Fals
     panels.curve(axes[2], p.costs(thetas), **look)
 
 
-def show_yours(axes: Sequence[Axes], p: Problem, right: Array, alpha: float, *yours: Any) -> str:
+def show_yours(
+    axes: Sequence[Axes], p: Problem, right: Array, alpha: float, step: Any, gradient: Any
+) -> str:
     """The run that the learner's step or gradient makes, over a ghost of the right one."""
     show_run(axes, p, right, ghost=True)
-    thetas, remark = your_run(your_update(p, alpha, *yours), right[0], len(right) - 1)
+    yours = partial(tame(step or gradient, 2), p.X, p.y)
+    update = (lambda theta: yours(theta, alpha)) if step else maths.plain(yours, alpha)
+    thetas, remark = your_run(update, right[0], len(right) - 1)
     show_run(axes, p, thetas)
     before, after = p.costs(thetas[[0, -1]])
-    return (
-        f"Your run takes J from {number(before)} to {number(after)}."
-        f" {verdict(thetas, right)}{remark}"
-    )
+    said = verdict(thetas[1:], right[1:])
+    return f"Your run takes J from {number(before)} to {number(after)}. {said}{remark}"
 
 
 @lab
@@ -48,7 +52,7 @@ def descent(
     data: Table | None = None, step: Function | None = None, gradient: Function | None = None
 ) -> Plan:
     """Three views of one descent: the line, the path across a contour map, and the falling cost."""
-    p, most = problem(data), 600
+    p, most = problem(data, yours=step or gradient), 600
     fig, axes = three_panels(p, most)
     axes[2].set_xscale("function", functions=(lambda t: np.abs(t) ** 0.5, np.square))
     axes[2].set(xticks=[0, 10, 50, 200, most], xlabel="step (early ones spread out)")
@@ -72,22 +76,11 @@ def descent(
     presets = {
         "From zeros": {"steps": 0, "theta0": 0, "theta1": 0},
         "From ones": {"steps": most, "theta0": 1, "theta1": 1},
-        "From far away": {
-            "steps": most,
-            "theta0": p.far(-0.3, 0.9)[0],
-            "theta1": p.far(-0.3, 0.9)[1],
-        },
+        "From far away": {"steps": most} | at(p.far(-0.3, 0.9)),
         "From a random point": {"steps": most, "theta0": None, "theta1": None},
     }
-    return Plan(
-        fig,
-        draw,
-        controls,
-        presets,
-        p.note,
-        play="steps",
-        drag=Drag(axes[1], ("theta0", "theta1"), "start"),
-    )
+    drag = Drag(axes[1], ("theta0", "theta1"), "start")
+    return Plan(fig, draw, controls, presets, p.note, play="steps", drag=drag)
 
 
 @lab
@@ -96,14 +89,8 @@ def shrinking_steps(data: Table | None = None) -> Plan:
     p, most = problem(data, intercept=False), 15
     fig, (left, right) = figure(1.3, 1)
     panels.parabola_axes(left, p)
-    name(
-        right,
-        "The length of each step",
-        "step",
-        "change in θ₁",
-        (0.3, most + 0.7),
-        (0, 0.49 * p.reach),
-    )
+    limits = (0.3, most + 0.7), (0, 0.49 * p.reach)
+    name(right, "The length of each step", "step", "change in θ₁", *limits)
 
     def draw(steps: int, alpha: float, theta1: float) -> str:
         thetas = p.run(alpha, [theta1], steps).thetas
@@ -111,14 +98,9 @@ def shrinking_steps(data: Table | None = None) -> Plan:
         slope, around = p.slope(thetas[-1])[0], 0.3 * p.reach * np.array([-1, 1])
         pen.line(left, (thetas[-1] + around, costs[-1] + slope * around), FIT, 1.2, linestyle="--")
         pen.trail(left, (thetas[:, 0], costs), PATH, beads=most)
-        if steps:
-            pen.lines(
-                right,
-                (np.arange(1, steps + 1)[:, None], np.outer(lengths, [0, 1])),
-                PATH,
-                8,
-                solid_capstyle="butt",
-            )
+        pen.stems(
+            right, np.arange(steps) + 1, (0 * lengths, lengths), PATH, 8, solid_capstyle="butt"
+        )
         return (
             f"At step {steps} the ground (dashed) slopes by {number(slope)}. So the next step is "
             f"{number(alpha)} × {number(abs(slope))} = {number(alpha * abs(slope))} long, to the "

@@ -11,7 +11,7 @@ from ..live import Drag, slider
 from . import panels, pen
 from .course import Function, Plan, lab
 from .descent import show_run, show_yours, three_panels
-from .problem import Problem, log_slider, problem
+from .problem import Problem, at, log_slider, problem
 from .theme import BEST, FAINT, INK, PATH, figure, name, number
 
 STEPS = 100
@@ -33,20 +33,15 @@ def behaviour(p: Problem, alpha: float, reveal: bool) -> str:
     if np.isclose(steep, -1):
         return f"On the edge: {rate} makes each step land as far across the valley as it began."
     if steep < -1:
-        return (
-            f"Diverging: {rate}{edge} overshoots so far that the error grows {number(-steep, 4)}"
-            " times each step."
-        )
+        growth = f"the error grows {number(-steep, 4)} times each step"
+        return f"Diverging: {rate}{edge} overshoots so far that {growth}."
+    rate += edge
     if steep < -0.3:
-        return (
-            f"Zigzagging: {rate}{edge} jumps across the valley at each step, but lands nearer its"
-            " floor."
-        )
+        how = "jumps across the valley at each step, but lands nearer its floor"
+        return f"Zigzagging: {rate} {how}."
     if flat**STEPS > 0.5:
-        return (
-            f"Crawling: {rate}{edge} takes such short steps that {STEPS} of them are far too few."
-        )
-    return f"Converging: {rate}{edge} drops into the valley and then follows it toward the bottom."
+        return f"Crawling: {rate} takes such short steps that {STEPS} of them are far too few."
+    return f"Converging: {rate} drops into the valley and then follows it toward the bottom."
 
 
 @lab
@@ -54,7 +49,7 @@ def learning_rate(
     data: Table | None = None, step: Function | None = None, gradient: Function | None = None
 ) -> Plan:
     """The line, the path across a contour map and the cost curve, for one learning rate."""
-    p = problem(data)
+    p = problem(data, yours=step or gradient)
     fig, axes = three_panels(p, STEPS)
 
     def draw(alpha: float, steps: int, theta0: float, theta1: float, reveal: bool) -> str:
@@ -62,38 +57,22 @@ def learning_rate(
         if step or gradient:
             return show_yours(axes, p, thetas, alpha, step, gradient)
         show_run(axes, p, thetas)
-        end = (
-            f"At step {steps}, J = {number(p.costs(thetas[-1]), 4)}; the lowest possible is"
-            f" {number(p.floor, 4)}."
-        )
+        J, lowest, bound = number(p.costs(thetas[-1]), 4), number(p.floor, 4), number(maths.BOUND)
+        end = f"At step {steps}, J = {J}; the lowest possible is {lowest}."
         if status == "diverged":
-            end = (
-                f"The guard ended the run at step {len(thetas) - 1}, when θ passed"
-                f" {number(maths.BOUND)}."
-            )
+            end = f"The guard ended the run at step {len(thetas) - 1}, when θ passed {bound}."
         return f"{behaviour(p, alpha, reveal)} {end}"
 
     controls = {
         "alpha": _alpha_slider(p, 0.9),
         "steps": slider("steps taken", range(STEPS + 1), STEPS),
-    }
-    controls |= p.theta_sliders(p.far(), "start ") | {
-        "reveal": Checkbox(description="reveal the limit")
+        **p.theta_sliders(p.far(), "start "),
+        "reveal": Checkbox(description="reveal the limit"),
     }
     presets = _alphas(p, {"Crawl": 0.005, "Converge": 0.45, "Zigzag": 0.95, "Diverge": 1.06})
-    presets["Diverge from close by"] = presets["Diverge"] | {
-        "theta0": p.best[0],
-        "theta1": p.best[1] + 0.02 * p.reach,
-    }
-    return Plan(
-        fig,
-        draw,
-        controls,
-        presets,
-        p.note,
-        play="steps",
-        drag=Drag(axes[1], ("theta0", "theta1"), "start"),
-    )
+    presets["Diverge from close by"] = presets["Diverge"] | at(p.far(0, 0.02))
+    drag = Drag(axes[1], ("theta0", "theta1"), "start")
+    return Plan(fig, draw, controls, presets, p.note, play="steps", drag=drag)
 
 
 @lab
@@ -102,14 +81,8 @@ def overshoot(data: Table | None = None) -> Plan:
     p, most = problem(data, intercept=False), 20
     fig, (bowl, value, cost) = figure(1, 1, 1)
     panels.parabola_axes(bowl, p)
-    name(
-        value,
-        "θ₁, step by step",
-        "step",
-        "slope θ₁",
-        (0, most),
-        (p.best[0] - 3 * p.reach, p.best[0] + 3 * p.reach),
-    )
+    around = p.best[0] - 3 * p.reach, p.best[0] + 3 * p.reach
+    name(value, "θ₁, step by step", "step", "slope θ₁", (0, most), around)
     pen.level(value, p.best[0], BEST)
     pen.line(value, ((0, most), (0, 0)), FAINT, 0.7)
     panels.cost_axes(cost, p.floor, float(p.costs(p.best + p.reach)), most, room=1000)
@@ -151,17 +124,9 @@ def two_directions(data: Table | None = None) -> Plan:
     panels.bowl_map(bowl, p)
     curvatures, directions = np.linalg.eigh(p.H)
     directions *= np.where(directions[1] < 0, -1, 1) * 0.8 * p.reach
-    for ax, word, way, curvature in zip(
-        (flat, steep), ("flat", "steep"), directions.T, curvatures, strict=True
-    ):
-        name(
-            ax,
-            f"The {word} way: λ = {number(curvature)}",
-            "step",
-            "share of distance left",
-            (0, most),
-            (-1.6, 1.6),
-        )
+    for i, (ax, word) in enumerate(((flat, "flat"), (steep, "steep"))):
+        title, way = f"The {word} way: λ = {number(curvatures[i])}", directions[:, i]
+        name(ax, title, "step", "share of distance left", (0, most), (-1.6, 1.6))
         pen.level(ax, 0, BEST)
         pen.line(bowl, (p.best + np.outer([-1, 1], way)).T, INK, 0.8, linestyle=":")
         pen.label(bowl, (p.best + way), word, dy=2)
@@ -177,17 +142,10 @@ def two_directions(data: Table | None = None) -> Plan:
             f"and the flat part by {number(slow, 5 if slow > 0.99 else 3)}. "
         )
         if fast <= -1:
-            return (
-                f"{said}α is not under 2/λ = {number(p.limit)}, so the steep part never dies away."
-            )
-        wait = maths.steps_needed(curvatures, alpha)
-        return (
-            f"{said}The {'flat' if slow > -fast else 'steep'} part sets the wait: {wait:,.0f} steps"
-            " to shrink to 1%."
-        )
+            said += f"α is not under 2/λ = {number(p.limit)}, "
+            return f"{said}so the steep part never dies away."
+        part, wait = "flat" if slow > -fast else "steep", maths.steps_needed(curvatures, alpha)
+        return f"{said}The {part} part sets the wait: {wait:,.0f} steps to shrink to 1%."
 
-    controls = {"alpha": _alpha_slider(p, 0.85)}
-    presets = _alphas(
-        p, {"Steep part in one step": 0.5, "Near the limit": 0.96, "Past the limit": 1.04}
-    )
-    return Plan(fig, draw, controls, presets, p.note)
+    shares = {"Steep part in one step": 0.5, "Near the limit": 0.96, "Past the limit": 1.04}
+    return Plan(fig, draw, {"alpha": _alpha_slider(p, 0.85)}, _alphas(p, shares), p.note)

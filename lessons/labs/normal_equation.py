@@ -7,7 +7,7 @@ from ..data import Table
 from ..live import Drag, Points, slider
 from . import panels, pen
 from .course import Function, Plan, lab, tame, verdict
-from .problem import log_slider, problem, scaled_problem, seed_slider
+from .problem import log_slider, problem, scaled_problem, seed_slider, tens
 from .theme import BEST, DATA, FAINT, FIT, PATH, figure, listed, name, number
 
 
@@ -30,8 +30,8 @@ def exact_fit(data: Table | None = None, normal_equation: Function | None = None
             pen.note(sums, f"{number(a, 4)} θ₀ + {number(b, 4)} θ₁ = {number(c, 4)}", row=row * 1.3)
         if np.linalg.matrix_rank(X) < 2:
             pen.note(sums, "There are many.", row=6.3)
-            for slope in (-1, 0, 1):
-                panels.fit_line(ax, [y.mean() - slope * p.best[1] * x[0], slope * p.best[1]])
+            ends = np.array(ax.get_xlim())
+            pen.lines(ax, (ends, y.mean() + np.outer([-1, 0, 1], ends - x[0]) * p.best[1]), FIT, 2)
             return (
                 "The points all have one x, so the two equations say the same thing. Any line"
                 " through their mean is best."
@@ -39,7 +39,7 @@ def exact_fit(data: Table | None = None, normal_equation: Function | None = None
         if normal_equation:
             panels.fit_line(ax, right, FAINT)
             theta = tame(normal_equation, 2)(X, y)
-        pen.lines(ax, (np.column_stack([x, x]), np.column_stack([y, X @ theta])), (FIT, 0.4))
+        pen.stems(ax, x, (y, X @ theta), (FIT, 0.4))
         panels.fit_line(ax, theta)
         pen.note(sums, f"θ₀ = {number(theta[0], 4)},  θ₁ = {number(theta[1], 4)}", row=6.3)
         if normal_equation:
@@ -52,12 +52,12 @@ def exact_fit(data: Table | None = None, normal_equation: Function | None = None
         )
 
     start = np.column_stack([p.x, p.y])[p.spread(5)].tolist()
-    controls = {"points": Points(value=start)}
+    controls, drag = {"points": Points(value=start)}, Drag(ax, ("points",), "point", count=(1, 30))
     presets = {
         "Two points": {"points": [start[0], start[-1]]},
         "One point": {"points": [start[len(start) // 2]]},
     }
-    return Plan(fig, draw, controls, presets, drag=Drag(ax, ("points",), "point", count=(1, 30)))
+    return Plan(fig, draw, controls, presets, p.note, drag=drag)
 
 
 @lab
@@ -84,9 +84,7 @@ def work() -> Plan:
         )
 
     controls = {
-        "n": slider(
-            "features, n", np.outer(10 ** np.arange(5), [1, 2, 3, 5, 7, 10]).ravel(), 10, number
-        ),
+        "n": slider("features, n", map(int, tens(0, 5, [1, 2, 3, 5, 7, 10])), 10, number),
         "m": log_slider("rows, m", 100, 1e8, 1000, 25),
         "steps": log_slider("descent's steps", 10, 1e5, 100, 17),
     }
@@ -101,9 +99,8 @@ def collinear(data: Table | None = None) -> Plan:
     fig, (fit, bowl) = figure(1.3, 1)
     panels.fit_axes(fit, p, "Predictions (small dots)")
     reach = 3 * max(abs(p.best[1]), 0.3 * p.y.std())
-    panels.map_axes(
-        bowl, np.full(2, p.best[1] / 2), reach, ("θ₁, for the feature", "θ₂, for its copy")
-    )
+    halves = np.full(2, p.best[1] / 2)
+    panels.map_axes(bowl, halves, reach, ("θ₁, for the feature", "θ₂, for its copy"))
 
     def draw(difference: float, shift: int, seed: int) -> str:
         noise = np.random.RandomState(seed).standard_normal(len(p.x))
@@ -113,28 +110,17 @@ def collinear(data: Table | None = None) -> Plan:
         panels.contours(bowl, maths.hessian(X[:, 1:]), best[1:])
         pen.mark(bowl, theta[1:], FIT)
         pen.dots(fit, (p.x, X @ theta), FIT, 3.5)
-        said = (
-            f"θ₁ = {number(theta[1])} and θ₂ = {number(theta[2])} cost J ="
-            f" {number(maths.cost(X, p.y, theta), 4)}."
-        )
+        costs = maths.cost(X, p.y, theta), maths.cost(X, p.y, best)
+        J, lowest = (number(cost * (cost > p.speck), 4) for cost in costs)
+        said = f"θ₁ = {number(theta[1])} and θ₂ = {number(theta[2])} cost J = {J}."
         if not difference:
-            pen.line(
-                bowl,
-                (best[1:] + 3 * reach * np.array([[1, -1], [-1, 1]])).T,
-                BEST,
-                1.4,
-                linestyle="--",
-            )
-            return (
-                f"{said} The copy is exact, so only θ₁ + θ₂ matters: every point on the dashed line"
-                " ties."
-            )
-        pen.trail(bowl, np.array([[p.best[1] / 2] * 2, best[1:]]).T, BEST, width=0)
+            trough = halves + 3 * reach * np.array([[1, -1], [-1, 1]])
+            pen.line(bowl, trough.T, BEST, 1.4, linestyle="--")
+            said += " The copy is exact, so only θ₁ + θ₂ matters:"
+            return f"{said} every point on the dashed line ties."
+        pen.trail(bowl, np.array([halves, best[1:]]).T, BEST, width=0)
         pen.star(bowl, best[1:])
-        return (
-            f"{said} The one best pair is {listed(best[1:])}, where J ="
-            f" {number(maths.cost(X, p.y, best), 4)}."
-        )
+        return f"{said} The one best pair is {listed(best[1:])}, where J = {lowest}."
 
     controls = {
         "shift": slider("θ₁ up, θ₂ down", range(-90, 91, 2), 40),

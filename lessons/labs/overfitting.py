@@ -19,16 +19,9 @@ from .theme import BEST, DATA, FAINT, FIT, INK, figure, name, number
 def underfitting() -> Plan:
     """A line through simulated sales, beside its misses."""
     fig, (fit, misses) = figure(1, 1)
-    town = simulated(1)
-    name(fit, "The fit", town.features[0], town.target, (0, 5.2), (0, 700))
-    name(
-        misses,
-        "What the line misses",
-        town.features[0],
-        "price − prediction",
-        (0, 5.2),
-        (-200, 200),
-    )
+    x, y = simulated(1).features[0], simulated(1).target
+    name(fit, "The fit", x, y, (0, 5.2), (0, 700))
+    name(misses, "What the line misses", x, "price − prediction", (0, 5.2), (-200, 200))
     pen.line(misses, ((0, 6), (0, 0)), FIT, 1)
     grid = np.linspace(0, 5.2, 80)
 
@@ -43,16 +36,10 @@ def underfitting() -> Plan:
         pen.dots(fit, (X[:, 1], y), DATA)
         pen.dots(misses, (X[:, 1], y - X @ theta), DATA)
         miss, bend = maths.rmse(X, y, theta), true_price(X[:, 1])
-        visible = maths.rmse(X, bend, maths.least_squares(X, bend)) > max(noise / 2, 4)
-        return (
-            f"The line misses these {rows} sales by {number(miss, 2)}, and the noise alone is"
-            f" {noise}. "
-            + (
-                "The misses form an arch: the line is too stiff, and underfits."
-                if visible
-                else "So far, no bend can be seen."
-            )
-        )
+        said = f"The line misses these {rows} sales by {number(miss, 2)}, and the noise alone is"
+        if maths.rmse(X, bend, maths.least_squares(X, bend)) > max(noise / 2, 4):
+            return f"{said} {noise}. The misses form an arch: the line is too stiff, and underfits."
+        return f"{said} {noise}. So far, no bend can be seen."
 
     controls = {
         "rows": slider("sales so far", range(4, 61), 9),
@@ -80,43 +67,28 @@ def overfitting(data: Table | None = None, held_out_error: Function | None = Non
     source.error_axes(miss, "degree", (0, most))
 
     def draw(degree: int, rows: int, seed: int, added: list[list[float]], noise: int = 0) -> str:
-        extra = np.reshape(added, (-1, 2)).T
-        train, held = (
-            Rows(*np.hstack([np.array(source.train(rows, seed, noise)), extra])),
-            source.held(noise),
-        )
-        top = min(most, len(np.unique(train.x)) - 1)
-        at, features, thetas = (
-            min(degree, top),
-            partial(source.features, degree=top),
-            _fits(source, train, top),
-        )
+        train = Rows(*np.hstack([source.train(rows, seed, noise), np.reshape(added, (-1, 2)).T]))
+        held, top = source.held(noise), min(most, len(np.unique(train.x)) - 1)
+        at, thetas = min(degree, top), _fits(source, train, top)
+        features = partial(source.features, degree=top)
         source.show(fit, train, held, features(source.grid) @ thetas[at])
         seen, unseen = errors(features, thetas, train, held)
         if held_out_error:
             pen.line(miss, (range(top + 1), unseen), FAINT, 4)
-            judge, (x, y) = tame(held_out_error), np.hstack([np.array(train), np.array(held)])
-            yours = np.array(
-                [judge(features(x)[:, : d + 1], y, len(train.y)) for d in range(top + 1)]
-            )
-            return (
-                f"Degree {at} {show_errors(miss, range(top + 1), (seen, yours), at)}"
-                f" {verdict(yours[:6], unseen[:6])}"
-            )
+            judge, (x, y) = tame(held_out_error), np.hstack([train, held])
+            yours = [judge(source.features(x, d), y, len(train.y)) for d in range(top + 1)]
+            said = show_errors(miss, range(top + 1), (seen, np.array(yours)), at)
+            return f"Degree {at} {said} {verdict(yours[:6], unseen)}"  # Higher ones lose digits.
         said = f"Degree {at} {show_errors(miss, range(top + 1), (seen, unseen), at)} "
         best = int(unseen.round(6).argmin())
         if unseen[at] <= 1.1 * unseen[best] + 1e-4 * source.spread:
             said += "That is about as good as any degree does here."
         else:
-            said += (
-                f"It {'underfits' if at < best else 'overfits'}: degree {best} does better on"
-                " held-out rows."
-            )
-        return (
-            said
-            + f" No degree above {top} is drawn, since it cannot fit these points any closer."
-            * (degree > top)
-        )
+            fault = "underfits" if at < best else "overfits"
+            said += f"It {fault}: degree {best} does better on held-out rows."
+        if degree > top:
+            said += f" No degree above {top} is drawn, since it cannot fit these points any closer."
+        return said
 
     controls = {
         "degree": slider("degree", range(most + 1), 9),
@@ -130,15 +102,8 @@ def overfitting(data: Table | None = None, held_out_error: Function | None = Non
         "Through every point": {"degree": 11, "rows": 12},
         "More rows": {"degree": 11, "rows": 100},
     }
-    return Plan(
-        fig,
-        draw,
-        controls,
-        presets,
-        source.note,
-        play="degree",
-        drag=Drag(fit, ("added",), "point", count=(0, 12)),
-    )
+    drag = Drag(fit, ("added",), "point", count=(0, 12))
+    return Plan(fig, draw, controls, presets, source.note, play="degree", drag=drag)
 
 
 @lab
@@ -153,32 +118,24 @@ def resamples() -> Plan:
 
     @lru_cache(8)
     def curves(rows: int, noise: int) -> maths.Array:  # indexed by town, degree and place
-        thetas = [
-            _fits(source, source.train(rows, seed, noise), most) for seed in range(1, towns + 1)
-        ]
+        thetas = [_fits(source, source.train(rows, 1 + i, noise), most) for i in range(towns)]
         return np.array(thetas) @ source.features(grid, most).T
 
     def draw(degree: int, rows: int, noise: int) -> str:
         # Noise averages out of the mean fit. Leaving it out gives the mean over endless towns.
         fits, mean = curves(rows, noise), curves(rows, 0).mean(axis=0)
-        bias, variance = (
-            np.mean((mean - true_price(grid)) ** 2, axis=1),
-            fits.var(axis=0).mean(axis=1),
-        )
+        bias = np.mean((mean - true_price(grid)) ** 2, axis=1)
+        variance = fits.var(axis=0).mean(axis=1)
         pen.lines(fit, (grid, fits[:, degree]), (FIT, 0.45), 0.7)
         pen.line(fit, (grid, mean[degree]), INK, 1.4)
         pen.upright(parts, degree)
         pen.line(parts, (range(most + 1), bias), INK, 1.6)
         pen.line(parts, (range(most + 1), variance), FIT, 1.6, linestyle="--")
-        larger = (
-            "Bias is larger: the fits agree, and are wrong together."
-            if bias[degree] > variance[degree]
-            else "Variance is larger: each fit follows its own town's rows."
-        )
-        return (
-            f"At degree {degree}, bias² is {number(bias[degree], 2)} and variance"
-            f" {number(variance[degree], 2)}. {larger}"
-        )
+        said = f"bias² is {number(bias[degree], 2)} and variance {number(variance[degree], 2)}."
+        larger = "Variance is larger: each fit follows its own town's rows."
+        if bias[degree] > variance[degree]:
+            larger = "Bias is larger: the fits agree, and are wrong together."
+        return f"At degree {degree}, {said} {larger}"
 
     controls = {
         "degree": slider("degree", range(most + 1), 1),

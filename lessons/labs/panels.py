@@ -17,7 +17,7 @@ CIRCLE = Path.unit_circle()
 
 def span(values: Array, margin: float = 0.1) -> Range:
     """Limits that hold the values and zero."""
-    low, high = min(values.min(), 0), max(values.max(), 0)
+    low, high = min(values.min(), 0), max(values.max(), 0) if values.any() else 1
     return low - margin * (high - low) * (low < 0), high + margin * (high - low)
 
 
@@ -60,7 +60,7 @@ def map_axes(
 def ellipse_axes(H: Array, heights: Any, longest: float = np.inf) -> Array:
     """For each height above the bottom, a matrix that turns the unit circle into its contour."""
     curvatures, directions = np.linalg.eigh(H)
-    radii = np.sqrt(2 * np.reshape(heights, (-1, 1)) / np.maximum(curvatures, 1e-300))
+    radii = np.sqrt(2 * np.reshape(heights, (-1, 1)) / np.maximum(curvatures, 1e-30))
     return np.minimum(radii, longest)[:, :, None] * directions.T
 
 
@@ -90,23 +90,15 @@ def path(ax: Axes, thetas: Array, colour: Any = PATH, beads: int = 40, **more: A
         if 0 <= across <= 1 and 0 <= up <= 1:
             falls = thetas[:2][-1, 1] < thetas[0, 1]  # The word goes where the path does not.
             dx = 9 if across < 0.12 else -9 if across > 0.88 else 0
-            pen.label(
-                ax, thetas[0], "start", dx=dx, dy=11 if up < 0.15 or (falls and up < 0.87) else -11
-            )
+            dy = 11 if up < 0.15 or (falls and up < 0.87) else -11
+            pen.label(ax, thetas[0], "start", dx=dx, dy=dy)
 
 
 def cost_axes(ax: Axes, floor: float, first: float, steps: int, room: float = 30) -> None:
     """J against steps, on a log scale that reaches `room` times above the first cost."""
     low = max(floor, first * 1e-6)
-    name(
-        ax,
-        "The cost, step by step",
-        "step",
-        "J (log scale)",
-        (0, steps),
-        (low / 3, first * room),
-        "y",
-    )
+    limits = low / 3, first * room
+    name(ax, "The cost, step by step", "step", "J (log scale)", (0, steps), limits, "y")
     if floor == low:
         pen.level(ax, floor, BEST)
         pen.label(ax, (steps, floor), "lowest possible", BEST, dx=-1, dy=-4)

@@ -11,6 +11,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, offset_copy
 
 from ..maths import Array
+from . import theme
 from .theme import BEST, FAINT, INK, UNSEEN
 
 XY = Any  # a pair: x and y, or all the xs and all the ys
@@ -25,6 +26,11 @@ def lines(ax: Axes, xy: XY, colour: Any, width: float = 1, **more: Any) -> None:
     """One line for each row of x and y, all as a single artist."""
     x, y = (np.column_stack([a, np.full(len(a), np.nan)]).ravel() for a in np.broadcast_arrays(*xy))
     line(ax, (x, y), colour, width, **more)
+
+
+def stems(ax: Axes, x: Any, ends: XY, colour: Any, width: float = 1, **more: Any) -> None:
+    """An upright line at each x, from one of the ends to the other."""
+    lines(ax, (np.reshape(x, (-1, 1)), np.column_stack(ends)), colour, width, **more)
 
 
 def level(ax: Axes, y: float, colour: Any, **more: Any) -> None:
@@ -50,6 +56,12 @@ def crosses(ax: Axes, x: Array, y: Array, alpha: float = 0.8) -> None:
 
 def mark(ax: Axes, at: XY, colour: Any, shape: Any = "o", size: float = 7, **more: Any) -> None:
     line(ax, ([at[0]], [at[1]]), colour, marker=shape, markersize=size, zorder=2.5, **more)
+
+
+def capped(ax: Axes, at: XY, colour: Any, shape: str = "o") -> None:
+    """A mark, or an arrow at the top of the panel if it lies above."""
+    top = ax.viewLim.y1
+    mark(ax, (at[0], min(at[1], top)), colour, shape if at[1] <= top else "^", clip_on=False)
 
 
 def star(ax: Axes, at: XY) -> None:
@@ -84,7 +96,7 @@ def key(ax: Axes, *entries: tuple[str, Any]) -> None:
     x = 0.0
     for text, colour in entries:
         _write(ax, x / ax.bbox.width, 1.055, text, colour, transform=ax.transAxes, weight="bold")
-        x += 5.4 * len(text) + 9
+        x += 1.1 * theme.width(text) + 9
 
 
 def _write(ax: Axes, x: float, y: float, text: str, colour: Any, **more: Any) -> None:

@@ -7,22 +7,23 @@ from .. import maths
 from ..data import Table, sacramento
 from ..live import Drag, slider
 from . import panels, pen
-from .course import Function, Plan, lab, tame
+from .course import Function, Plan, lab, tame, verdict
 from .problem import checked, sample
-from .theme import BEST, DATA, FAINT, FIT, INK, PATH, figure, name, number
+from .theme import BEST, DATA, FAINT, FIT, INK, PATH, figure, name, number, shared_digits, shorten
 
 
 def _two_features(data: Table | None) -> tuple[Table, str]:
-    whole = checked(data, sacramento, features=2)
-    rows = sample(len(whole.y), 2000)
-    table = checked(
-        Table(whole.X[rows, :2], whole.y[rows], whole.features[:2], whole.target), sacramento, 2
-    )
-    if np.abs(np.corrcoef(table.X.T)).min() > 1 - 1e-9:
-        raise ValueError(f"{' and '.join(table.features)} are collinear. Choose two that differ.")
-    return table, " At most 2,000 rows and two features are used." * (
-        table.X.shape != whole.X.shape
-    )
+    """The first feature, and the next that is not collinear with it."""
+    whole = checked(data, sacramento, varying=2)
+    rows = sample(len(whole.y), 2000, *whole.X.T[:20])
+    X, y = whole.X[rows, :20], whole.y[rows]
+    second = int(np.argmax(np.abs(np.corrcoef(X.T)).take(0, axis=0) < 1 - 1e-9))
+    if not second:
+        raise ValueError(f"The features are all collinear with {whole.features[0]}. Add another.")
+    names = tuple(whole.features[j].split(", ")[0] for j in (0, second))
+    note = f" Only a sample of the {len(whole.y):,} rows is used." * (len(y) < len(whole.y))
+    note += " Only the two features named are used." * (len((data or whole).features) > 2)
+    return Table(X[:, [0, second]], y, names, whole.target), note
 
 
 def _shape(H: maths.Array) -> str:
@@ -37,15 +38,10 @@ def scaling(data: Table | None = None) -> Plan:
     table, note = _two_features(data)
     x, y, shown = table.X, table.y, sample(len(table.y), 150)
     fig, (cloud, bowl, wait) = figure(1, 1, 1)
-    names = [feature.split(",")[0] for feature in table.features]
-    panels.map_axes(cloud, np.zeros(2), 100, (names[0], names[1]), "The features, to one scale")
-    panels.map_axes(
-        bowl,
-        np.zeros(2),
-        100,
-        (f"θ₁, for {names[0]}", f"θ₂, for {names[1]}"),
-        "The cost, to one scale",
-    )
+    a, b = table.features
+    panels.map_axes(cloud, np.zeros(2), 100, (a, b), "The features, to one scale")
+    labels = f"θ₁, for {a}", f"θ₂, for {b}"
+    panels.map_axes(bowl, np.zeros(2), 100, labels, "The cost, to one scale")
     for ax in (cloud, bowl):
         ax.set(xticks=[], yticks=[])
     name(wait, "The wait", "scaling, %", "steps needed", (0, 100), (1, 1e10), "y")
@@ -55,22 +51,25 @@ def scaling(data: Table | None = None) -> Plan:
         centred, divided = min(percent / 15, 1), 1 - (1 - percent / 100) ** 2
         return maths.with_ones((x - centred * x.mean(axis=0)) / x.std(axis=0) ** divided)
 
+    on_z = maths.least_squares(scaled(100), y)  # Solved on raw x, it could be lost to round-off.
     spectra = [np.linalg.eigvalsh(maths.hessian(scaled(percent))) for percent in range(0, 101, 5)]
 
     def draw(scaling: int, share: int, across: int, up: int) -> str:
         X = scaled(scaling)
-        H, best = maths.hessian(X), maths.least_squares(X, y)
+        H, centred = maths.hessian(X), X[:, 1:] - X[:, 1:].mean(axis=0)
+        best = maths.unscale(on_z, X[:, 1:].mean(axis=0), centred.std(axis=0))
         alpha, unit = share / 100 * maths.alpha_limit(H), 0.015 * np.linalg.norm(best[1:]) or 1.0
-        start = np.append(0, best[1:] + unit * np.array([across, up]))
-        thetas = maths.descend(maths.plain(maths.batch_slope(X, y), alpha), start, 60).thetas
-        centred = X[:, 1:] - X[:, 1:].mean(axis=0)
+        # θ - best, in the map's own units, so that the data's cannot trip the guard.
+        start = np.array([np.clip(-best[0] / unit, -1e15, 1e15), across, up])
+        gaps = maths.descend(maths.plain(H.dot, alpha), start, 60).thetas
         widest = 1.1 * np.abs(centred[shown]).max()
         pen.dots(cloud, (100 * centred[shown] / widest).T, (DATA, 0.7), 3.5)
-        pen.note(cloud, f"{number(2 * widest, 2)} across")
+
         panels.contours(bowl, maths.hessian(centred), np.zeros(2))  # with θ₀ at its best
         pen.star(bowl, (0, 0))
-        panels.path(bowl, (thetas - best)[:, 1:] / unit)
-        pen.note(bowl, f"{number(200 * unit, 2)} across")
+        panels.path(bowl, gaps[:, 1:])
+        for ax, size in ((cloud, 2 * widest), (bowl, 200 * unit)):
+            pen.label(ax, (0, ax.viewLim.y0), f"← {number(size, 2)} across →", dy=-5)
         needed = maths.steps_needed(np.linalg.eigvalsh(H), alpha)
         said = f"{_shape(H)} At α = {number(alpha)}, descent"
         if share >= 100:
@@ -78,9 +77,7 @@ def scaling(data: Table | None = None) -> Plan:
             return f"{said} never arrives."
         waits = [maths.steps_needed(spectrum, share / 50 / spectrum[-1]) for spectrum in spectra]
         pen.line(wait, (range(0, 101, 5), waits), FAINT, 1.4)
-        pen.mark(
-            wait, (scaling, min(needed, 1e10)), PATH, "^" if needed > 1e10 else "o", clip_on=False
-        )
+        pen.capped(wait, (scaling, needed), PATH)
         count = number(needed, 2) if needed < 1e14 else "over 10¹⁴"
         return (
             f"{said} needs {count} steps to be sure of closing 99% of the distance. The first 60"
@@ -98,15 +95,8 @@ def scaling(data: Table | None = None) -> Plan:
         "Raw, with a larger α": {"scaling": 0, "share": 106},
         "Z-scores": {"scaling": 100, "share": 70},
     }
-    return Plan(
-        fig,
-        draw,
-        controls,
-        presets,
-        note,
-        play="scaling",
-        drag=Drag(bowl, ("across", "up"), "start"),
-    )
+    drag = Drag(bowl, ("across", "up"), "start")
+    return Plan(fig, draw, controls, presets, note, play="scaling", drag=drag)
 
 
 @lab
@@ -140,21 +130,14 @@ def scalers(data: Table | None = None, standardize: Function | None = None) -> P
             pen.dots(ax, (column[shown], height + jitter), (DATA, 0.6), 3.5)
             pen.mark(ax, (column[row - 1], height), FIT, "D", markeredgecolor="white")
             off = " (runs off)" * bool(column.min() < -4 or column.max() > 6)
-            pen.label(
-                ax,
-                (-4, height + 0.25),
-                f"{feature.split(',')[0][:30]}: {number(column.min())} to"
-                f" {number(column.max())}{off}",
-                INK,
-                5,
-                2,
-            )
-        if values is not right:
-            return (
-                "The blue dots are your z-scores, and the grey ones the course's:"
-                f" {number(values[row - 1, 0])} and {number(right[row - 1, 0])} at the upper ◆."
-            )
-        sums = f"({number(x[row - 1, 0], 6)} − {number(centre[0], 4)}) / {number(spread[0], 4)}"
+            ends = f"{number(column.min())} to {number(column.max())}{off}"
+            pen.label(ax, (-4, height + 0.25), f"{shorten(feature, 300)}: {ends}", INK, 5, 2)
+        if values is not right:  # The deviation may divide by m or by m - 1.
+            other = right * np.sqrt(1 - 1 / len(x))
+            return verdict(values, min(right, other, key=lambda z: np.abs(z - values).max()))
+        more = shared_digits(x[:, 0])
+        top = f"{number(x[row - 1, 0], 6 + more)} − {number(centre[0], 4 + more)}"
+        sums = f"({top.replace('− −', '+ ')}) / {number(spread[0], 4)}"
         return (
             f"The upper ◆ is at {sums} = {number(values[row - 1, 0], 4)}."
             f" {_shape(maths.hessian(maths.with_ones(values)))}"

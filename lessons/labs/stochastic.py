@@ -10,7 +10,7 @@ from ..data import Table, diamonds, sacramento
 from ..live import slider
 from . import panels, pen
 from .course import Function, Plan, lab, tame, verdict, your_run
-from .problem import checked, log_slider, sample, scaled_problem, seed_slider
+from .problem import Problem, checked, log_slider, sample, scaled_problem, seed_slider, tens
 from .theme import BEST, FAINT, INK, PATH, RIVAL, figure, listed, name, number
 
 
@@ -29,19 +29,16 @@ def stochastic(data: Table | None = None, epoch: Function | None = None) -> Plan
         start = p.far(-0.8, -0.6)
         if epoch:
             rows = next(maths.batches(m, m, seed if shuffle else None))
-            right = maths.descend(
-                lambda at: maths.epoch(X[rows], y[rows], at, alpha), start, 2
-            ).thetas
+            one_pass = partial(maths.epoch, X[rows], y[rows], alpha=alpha)
+            right = maths.descend(one_pass, start, 2).thetas
             panels.path(bowl, right, FAINT)
             panels.curve(gap, p.excess(right), FAINT, m * np.arange(len(right)))
             yours = tame(epoch, 2)
             thetas, remark = your_run(lambda at: yours(X[rows], y[rows], at, alpha), start, 2)
             panels.path(bowl, thetas)
             panels.curve(gap, p.excess(thetas), PATH, m * np.arange(len(thetas)), beads=3)
-            return (
-                "Each dot ends one epoch of yours. Only α and the shuffle apply."
-                f" {verdict(thetas, right)}{remark}"
-            )
+            said = verdict(thetas[1:], right[1:]) + remark
+            return f"Each dot ends one epoch of yours. Only α and the shuffle apply. {said}"
         calm = maths.descend(maths.plain(p.slope, alpha, decay), start, most).thetas
         slope = maths.stochastic_slope(X, y, maths.batches(m, size, seed if shuffle else None))
         thetas = maths.descend(maths.plain(slope, alpha, decay), start, most).thetas
@@ -59,7 +56,7 @@ def stochastic(data: Table | None = None, epoch: Function | None = None) -> Plan
 
     controls = {
         "size": slider("batch size", range(1, m + 1), 1),
-        "alpha": log_slider("learning rate α", 0.005, 0.5, 0.1, 60),
+        "alpha": log_slider("learning rate α", 0.005 * p.caution, 0.5, 0.1 * p.caution, 60),
         "decay": slider("decay of α", np.arange(41) / 200, 0),
         "seed": seed_slider(),
         "shuffle": Checkbox(True, description="shuffle the rows"),
@@ -68,58 +65,57 @@ def stochastic(data: Table | None = None, epoch: Function | None = None) -> Plan
         "Ten rows": {"size": 10},
         "All rows": {"size": m},
         "Not shuffled": {"shuffle": False},
+        "Decaying α": {"alpha": 0.2 * p.caution, "decay": 0.1},
     }
-    presets = presets | {"Decaying α": {"alpha": 0.2, "decay": 0.1}}
-    return Plan(fig, draw, controls, presets, p.note)
+    return Plan(fig, draw, controls, presets, p.excess_note)
 
 
 @lab
 def race(data: Table | None = None) -> Plan:
     """Cost against rows read: a jagged early fall, and a late staircase."""
     table = checked(data, diamonds)
-    X, y, m = maths.with_ones(maths.standardize(table.X, table.X)), table.y, len(table.y)
-    H, best, whole = maths.hessian(X), maths.least_squares(X, y), maths.batch_slope(X, y)
-    floor, limit = max(maths.cost(X, y, best), 1e-9 * y.var()), maths.alpha_limit(H)
+    x, m = table.X[:, :20], len(table.y)
+    p = Problem(maths.standardize(x, x), table.y / table.y.std(), "", "")
+    top = max(1e5, 3 * float(p.excess(0 * p.best)))
     fig, (ax,) = figure(1)
-    name(ax, "", "rows read", "J above the lowest, %", (1, max(30 * m, 1e5)), (1e-3, 1e5), "xy")
+    name(ax, "", "rows read", "J above the lowest, %", (1, max(30 * m, 1e5)), (1e-3, top), "xy")
     pen.key(ax, ("stochastic (jagged)", PATH), ("batch (a staircase)", RIVAL))
     pen.level(ax, 1, BEST)
     pen.label(ax, (1, 1), "within 1% of the best", BEST, 4, -3)
     few = sample(m, 60_000)  # More than any stochastic run here reads, and quick to shuffle.
-    X, y = X[few], y[few]
+    X, y = p.X[few], p.y[few]
+    p.note = " Only the first 20 features are used." * (len(table.features) > 20)
+    p.note += f" Stochastic descent draws on a sample of the {m:,} rows." * (len(y) < m)
 
     def draw(size: int, alpha: float, batch_alpha: float, seed: int) -> str:
         noisy = maths.plain(maths.stochastic_slope(X, y, maths.batches(len(y), size, seed)), alpha)
         runners = (
             ("Stochastic", PATH, noisy, size, 500),
-            ("Batch", RIVAL, maths.plain(whole, batch_alpha), m, 25),
+            ("Batch", RIVAL, maths.plain(p.slope, batch_alpha), m, 25),
         )
         said, reads = [], []
         for who, colour, update, rows, steps in runners:
-            thetas = maths.descend(update, 0 * best, steps).thetas
-            gaps = 100 * maths.excess_cost(H, best, thetas) / floor
-            read = np.maximum(rows * np.arange(len(gaps)), 1)
-            panels.curve(ax, gaps, colour, read, drawstyle="steps-post" if rows > 1 else "default")
-            reads += read[gaps < 1][:1].tolist()
-            when = (
-                f"first comes within 1% after {reads[-1]:,}"
-                if gaps.min() < 1
-                else f"is not within 1% when it ends, after {read[-1]:,}"
-            )
+            gaps = p.excess(maths.descend(update, 0 * p.best, steps).thetas)
+            read, style = rows * np.arange(len(gaps)), "steps-post" if rows > 1 else "default"
+            panels.curve(ax, gaps, colour, np.maximum(read, 1), drawstyle=style)
+            when = f"is not within 1% when it ends, after {read[-1]:,}"
+            if gaps.min() < 1:
+                reads.append(read[gaps < 1][0])
+                when = f"first comes within 1% after {reads[-1]:,}"
             said.append(f"{who} descent {when} rows.")
-        if len(reads) == 2:
+        if len(reads) == 2 and reads[0]:
             said.append(f"That is {number(reads[1] / reads[0], 2)} times as many.")
         return " ".join(said)
 
-    shares = np.linspace(0.05, 1.1, 43)
-    quickest = min(
-        shares, key=lambda share: maths.steps_needed(np.linalg.eigvalsh(H), share * limit)
-    )
+    curvatures, rates = np.linalg.eigvalsh(p.H), p.limit * np.linspace(0.05, 1.1, 43)
+    curved = curvatures[curvatures > 1e-9]  # Along a level trough there is nothing to wait for.
+    quickest = min(rates, key=partial(maths.steps_needed, curved))
+    calm = min(p.limit, 1, 5 / len(p.best))  # A row's own curvature grows with the features.
     controls = {
         "size": slider("batch size", [1, 2, 4, 8, 16, 32, 64], 1),
-        "alpha": log_slider("stochastic α", 0.001, 0.5, 0.02 * min(limit, 1), 60),
+        "alpha": log_slider("stochastic α", 0.001, 0.5, 0.02 * calm, 60),
         "batch_alpha": slider(
-            "batch α", [float(f"{s * limit:.2g}") for s in shares], quickest * limit, number
+            "batch α", [float(f"{rate:.2g}") for rate in rates], quickest, number
         ),
         "seed": seed_slider(),
     }
@@ -128,7 +124,7 @@ def race(data: Table | None = None) -> Plan:
         "Too bold": {"alpha": 0.15},
         "Too timid": {"alpha": 0.002},
     }
-    return Plan(fig, draw, controls, presets)
+    return Plan(fig, draw, controls, presets, p.excess_note)
 
 
 @lab
@@ -152,27 +148,16 @@ def three_answers() -> Plan:
         x, y = sales.X[:rows], sales.y[:rows]
         centre, spread = (x.mean(axis=0), x.std(axis=0)) if scaled else (np.zeros(2), np.ones(2))
         X, ones = maths.with_ones((x - centre) / spread), np.ones(3)
-        batch = maths.descend(
-            maths.plain(maths.batch_slope(X, y), alpha),
-            ones,
-            150,
-            partial(maths.theta_settled, threshold=2),
-        )
-        noisy = maths.plain(
-            maths.stochastic_slope(X, y, maths.batches(rows, 25, 0)), alpha, decay=0.05
-        )
-        ends = (
-            batch.thetas[-1],
-            maths.descend(noisy, ones, 280).thetas[-1],
-            maths.least_squares(X, y),
-        )
+        settled = partial(maths.theta_settled, threshold=2)
+        batch = maths.descend(maths.plain(maths.batch_slope(X, y), alpha), ones, 150, settled)
+        slope = maths.stochastic_slope(X, y, maths.batches(rows, 25, 0))
+        noisy = maths.descend(maths.plain(slope, alpha, decay=0.05), ones, 280)
+        ends = batch.thetas[-1], noisy.thetas[-1], maths.least_squares(X, y)
         thetas = [maths.unscale(end, centre, spread) for end in ends]
         table = np.array([[*theta, maths.rmse(*unseen, theta)] for theta in thetas])
         for ax, column, (_, _, unit, *_) in zip(axes, table.T, units, strict=True):
             panels.bars(ax, column / unit, (RIVAL, PATH, BEST))
-        ending = {"converged": "stops", "diverged": "diverges", "out of steps": "is still going"}[
-            batch.status
-        ]
+        ending = {"converged": "stops", "diverged": "diverges"}.get(batch.status, "is still going")
         return (
             f"Batch {ending} at step {len(batch.thetas) - 1}, with θ = {listed(thetas[0])}."
             f" Stochastic ends at {listed(thetas[1])}. The exact answer is {listed(thetas[2])}."
@@ -180,9 +165,7 @@ def three_answers() -> Plan:
 
     controls = {
         "rows": slider("houses", range(50, 701, 25), 700),
-        "alpha": slider(
-            "learning rate α", np.outer(10.0 ** np.arange(-9, 1), [1, 2, 5]).ravel(), 1e-7, number
-        ),
+        "alpha": slider("learning rate α", tens(-9, 1), 1e-7, number),
         "scaled": Checkbox(description="use z-scores"),
     }
     presets = {

@@ -10,8 +10,8 @@ from .. import maths
 from ..data import Table
 from ..live import slider
 from . import panels, pen
-from .course import Function, Plan, lab, tame
-from .problem import log_slider, problem
+from .course import Function, Plan, lab, tame, verdict
+from .problem import log_slider, problem, tens
 from .theme import INK, figure, name, number
 
 RULES = (("θ rule", "s", "■"), ("J rule", "^", "▲"), ("gradient rule", "D", "◆"))
@@ -50,25 +50,17 @@ def stopping(data: Table | None = None) -> Plan:
                 continue
             pen.mark(bowl, thetas[at], INK, shape, 5)
             pen.mark(gap, (at, max(left[at], 1e-7)), INK, shape, clip_on=left[at] > 1e3)
-            said.append(
-                f"The {rule} stops at step {at}, with {number(100 * left[at], 2)}% of the distance"
-                " left."
-            )
+            share = number(100 * left[at], 2)
+            said.append(f"The {rule} stops at step {at}, with {share}% of the distance left.")
         return " ".join(said)
 
-    rates = [
-        *10.0 ** np.arange(-16, -2),
-        *(float(f"{a:.2g}") for a in p.limit * np.geomspace(0.01, 1.2, 60)),
-    ]
+    rates = [float(f"{alpha:.2g}") for alpha in p.limit * np.geomspace(0.01, 1.2, 60)]
     units = ["y × 1000", "y as drawn", "y ÷ 1000"] if data else ["dollars", "$1000s", "$ millions"]
+    factors = dict(zip(units, (1e3, 1, 1e-3), strict=True))
     controls = {
-        "alpha": slider("learning rate α", rates, 0.7 * p.limit, number),
-        "units": Dropdown(
-            description="units of y", options=list(zip(units, (1e3, 1, 1e-3), strict=True))
-        ),
-        "threshold": slider(
-            "θ threshold", np.outer(10.0 ** np.arange(-4, 4), [1, 2, 5]).ravel(), 2, number
-        ),
+        "alpha": slider("learning rate α", [*tens(-16, -2, [1]), *rates], 0.7 * p.limit, number),
+        "units": Dropdown(description="units of y", options=factors),
+        "threshold": slider("θ threshold", tens(-4, 4), 2, number),
         "epsilon": log_slider("J threshold ε", 1e-8, 1e6, 1e-3, 29),
         "tolerance": log_slider("gradient under", 1e-5, 1e4, 1, 28),
     }
@@ -99,20 +91,19 @@ def rising_cost(data: Table | None = None, cost_settled: Function | None = None)
         panels.path(bowl, thetas)
         panels.curve(cost, np.array(costs))
 
-        def judge(who: str, rule: Function, shape: str, size: int, **look: Any) -> str:
+        def judge(who: str, rule: Function, *shape: Any, **look: Any) -> tuple[int, str]:
             at = _first(rule(old, new, epsilon) for old, new in pairwise(costs))
             if at is None:
-                return f"The {who} does not fire in {len(costs) - 1} steps."
-            pen.mark(cost, (at, costs[at]), INK, shape, size, **look)
-            return (
-                f"The {who} stops at step {at}, where J"
-                f" {'rose' if costs[at] > costs[at - 1] else 'fell'}."
-            )
+                return 0, f"The {who} does not fire in {len(costs) - 1} steps."
+            pen.mark(cost, (at, costs[at]), INK, *shape, **look)
+            way = "rose" if costs[at] > costs[at - 1] else "fell"
+            return at, f"The {who} stops at step {at}, where J {way}."
 
-        careful = judge("careful rule", maths.cost_settled, "^", 7)
+        right, careful = judge("careful rule", maths.cost_settled, "^", 7)
         rule = tame(cost_settled) if cost_settled else lambda old, new, small: old - new < small
-        careless = judge(other, rule, "s", 12, markerfacecolor="none")
-        return f"This run {'diverges' if alpha > p.limit else 'converges'}. {careless} {careful}"
+        yours, careless = judge(other, rule, "s", 12, markerfacecolor="none")
+        said = f"This run {'diverges' if alpha > p.limit else 'converges'}. {careless} {careful} "
+        return said + verdict(yours, right, "the careful rule's") * bool(cost_settled)
 
     controls = {
         "alpha": log_slider("learning rate α", p.limit / 10, 2 * p.limit, 1.15 * p.limit, 60),

@@ -17,9 +17,9 @@ from .theme import FAINT, FIT, INK, figure, name, number
 ROWS, DEGREE = 14, 11
 
 
-def _powers(source: Source, x: Array) -> Array:
+def _powers(source: Source, x: Array, degree: int = DEGREE) -> Array:
     """Plain powers of x, moved to -1 to 1. Wiggles need large θ here, which a penalty can see."""
-    return np.vander(source.features(x, 1)[:, 1], DEGREE + 1, increasing=True)
+    return np.vander(source.features(x, 1)[:, 1], degree + 1, increasing=True)
 
 
 @lab
@@ -34,11 +34,11 @@ def learning_curve(data: Table | None = None) -> Plan:
     held, towns = source.held(), [source.train(source.most, seed) for seed in range(1, 12)]
 
     @lru_cache(16)
-    def curves(degree: int) -> tuple[Array, Array]:
+    def curves(degree: int, *sizes: int) -> tuple[Array, Array]:
         unseen, found = source.features(held.x, degree), []
         for x, y in towns:
             X = source.features(x, degree)
-            for m in counts:
+            for m in sizes:
                 theta = maths.least_squares(X[:m], y[:m])
                 found.append([maths.rmse(X[:m], y[:m], theta), maths.rmse(unseen, held.y, theta)])
         return tuple(np.median(np.reshape(found, (len(towns), -1, 2)), axis=0).T)
@@ -47,11 +47,10 @@ def learning_curve(data: Table | None = None) -> Plan:
         train = source.train(rows, 1)
         theta = maths.least_squares(source.features(train.x, degree), train.y)
         source.show(fit, train, held, source.features(source.grid, degree) @ theta)
-        said = show_errors(miss, counts, curves(degree), int(np.abs(counts - rows).argmin()))
-        return (
-            f"With {rows} rows, degree {degree} {said} These are medians over {len(towns)} training"
-            " sets."
-        )
+        sizes = np.union1d(counts, [rows]).tolist()
+        said = show_errors(miss, sizes, curves(degree, *sizes), sizes.index(rows))
+        said += f" These are medians over {len(towns)} training sets."
+        return f"With {rows} rows, degree {degree} {said}"
 
     controls = {
         "rows": slider("training rows", counts, 14),
@@ -72,15 +71,8 @@ def ridge(data: Table | None = None, ridge: Function | None = None) -> Plan:
     fig, (fit, sizes, miss) = figure(1.15, 0.8, 1.05)
     source.axes(fit)
     lams = np.array([float(f"{lam:.2g}") for lam in np.geomspace(1e-8, 1e3, 45)])
-    name(
-        sizes,
-        "The coefficients",
-        "penalty λ",
-        "size of θ₁ to θ₁₁",
-        (1e-8, 1e3),
-        (source.spread / 1e3, source.spread * 1e3),
-        "xy",
-    )
+    limits = (1e-8, 1e3), (source.spread / 1e3, source.spread * 1e3)
+    name(sizes, "The coefficients", "penalty λ", "size of θ₁ to θ₁₁", *limits, "xy")
     source.error_axes(miss, "penalty λ", (1e-8, 1e3), "x")
     held, features = source.held(), partial(_powers, source)
 
@@ -88,21 +80,14 @@ def ridge(data: Table | None = None, ridge: Function | None = None) -> Plan:
     def scores(seed: int) -> Array:
         x, y = source.train(ROWS, seed)
         X = features(x)
-        return np.array(
-            [maths.cross_validate(X, y, lam, folds=min(7, len(y))) for lam in lams[::2]]
-        )
+        return np.array([maths.cross_validate(X, y, lam, min(7, len(y))) for lam in lams[::2]])
 
     def draw(lam: float, seed: int) -> str:
         train, places = source.train(ROWS, seed), np.union1d(lams[::2], [lam])
         X, at = features(train.x), int(np.searchsorted(places, lam))
         thetas = np.array([maths.ridge(X, train.y, place) for place in places])
         right = theta = thetas[at]
-        pen.lines(
-            sizes,
-            (lams[::2], np.abs(thetas[np.isin(places, lams[::2]), 1:].T) + 1e-12),
-            (FIT, 0.5),
-            0.7,
-        )
+        pen.lines(sizes, (places, np.abs(thetas[:, 1:].T) + 1e-12), (FIT, 0.5), 0.7)
         pen.upright(sizes, lam)
         pen.line(miss, (lams[::2], scores(seed)), INK, 1.2, linestyle=":")
         said = show_errors(miss, places, errors(features, thetas, train, held), at)
@@ -130,17 +115,19 @@ def early_stopping(data: Table | None = None) -> Plan:
     source.axes(fit)
     source.error_axes(miss, "steps", (1, 1e10), "x")
     counts = np.unique([int(float(f"{count:.2g}")) for count in np.geomspace(1, 1e10, 81)])
-    held, features = source.held(), partial(_powers, source)
+    held = source.held()
 
     def draw(steps: int, seed: int) -> str:
         train, places = source.train(ROWS, seed), np.union1d(counts, [steps])
+        degree = min(DEGREE, len(np.unique(train.x)) - 1)  # More would add only level directions.
+        features = partial(_powers, source, degree=degree)
         X, at = features(train.x), int(np.searchsorted(places, steps))
         thetas = maths.thetas_after(X, train.y, maths.alpha_limit(maths.hessian(X)) / 2, places)
         source.show(fit, train, held, features(source.grid) @ thetas[at])
         seen, unseen = errors(features, thetas, train, held)
         said = show_errors(miss, places, (seen, unseen), at)
         return (
-            f"At step {number(steps)}, degree {DEGREE} {said} The held-out miss is lowest near step"
+            f"At step {number(steps)}, degree {degree} {said} The held-out miss is lowest near step"
             f" {number(places[unseen.argmin()])}."
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,7 +24,7 @@ Range = tuple[float, float]
 
 def figure(*widths: float) -> tuple[Figure, list[Axes]]:
     """Panels side by side. The margins are fixed: fitting them would mean drawing twice."""
-    fig = Figure(figsize=(WIDTH, HEIGHT))
+    fig = Figure(figsize=(WIDTH, HEIGHT), dpi=72)  # so that every size is in points
     gap, left, axes = 0.72, 0.0, []
     for share in widths:
         width = (WIDTH - 0.15 - gap * len(widths)) * share / sum(widths)
@@ -45,10 +46,10 @@ def number(value: Any, digits: int = 3) -> str:
     if not np.isfinite(value):
         return str(value)
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    if -5 < int(exponent) < 6:
-        text = f"{float(mantissa) * 10 ** int(exponent) + 0:,g}"
+    if -5 < int(exponent) < max(6, digits):
+        text = f"{float(mantissa) * 10 ** int(exponent) + 0:,.15g}"
     else:
-        text = f"{float(mantissa):g}×{power(int(exponent))}".removeprefix("1×")
+        text = f"{float(mantissa):.15g}×{power(int(exponent))}".removeprefix("1×")
     return text.replace("-", "−")
 
 
@@ -57,33 +58,62 @@ def listed(values: Iterable[float]) -> str:
     return f"({', '.join(number(value).replace(',', '') for value in values)})"
 
 
-def _tick(value: float, largest: float) -> str:
-    for size, letter in ((1e9, "bn"), (1e6, "M"), (1e3, "k")):
-        if value and 5 * size <= largest < 5000 * size:
-            return number(value / size, 6) + letter
-    return number(value, 6)
+def shared_digits(values: Any) -> int:
+    """How many leading digits the values have in common, as years do."""
+    return int(np.log10(1 + abs(np.mean(values)) / (np.std(values) or np.inf)))
+
+
+def rescaled(label: str, origin: float, factor: float) -> str:
+    """The name of (values - origin) / factor."""
+    if origin:
+        label = f"({label} {'−' if origin > 0 else '+'} {number(abs(origin), 15).replace(',', '')})"
+    return label + f" ÷ {number(factor)}" * (factor > 1) + f" × {number(1 / factor)}" * (factor < 1)
+
+
+def width(text: str) -> float:
+    """Roughly, in points. The browser chooses the font, so nothing better can be known."""
+    return sum(10 if east_asian_width(c) in "WFA" else 8 if c.isupper() else 5.5 for c in text)
+
+
+def shorten(text: str, room: float) -> str:
+    """One line that fits. The middle goes, since the end often holds the units."""
+    text = short = " ".join(text.split())
+    keep = 40
+    while width(short) > room:
+        short, keep = f"{text[:keep]}…{text[-keep:]}", keep - 1
+    return short
+
+
+def _ticks(ticks: Any, label: str) -> tuple[list[str], str]:
+    """Short words for the ticks. What would make them long goes into the axis's label."""
+    largest = np.abs(ticks).max()
+    units = [(1, ""), (1e3, "k"), (1e6, "M"), (1e9, "bn")]
+    size, letter = units[sum(largest >= 5 * size for size, _ in units[1:])]
+    texts = [number(tick / size, 12) + letter if tick else "0" for tick in ticks]
+    if max(map(len, texts)) <= 6:
+        return texts, label
+    origin = ticks[0] if shared_digits(ticks) else 0
+    factor = 10 ** float(np.floor(np.log10(np.abs(ticks - origin).max())))
+    return [number((tick - origin) / factor) for tick in ticks], rescaled(label, origin, factor)
 
 
 def name(ax: Axes, title: str, x: str, y: str, xlim: Range, ylim: Range, log: str = "") -> None:
     """Label a panel and fix its limits. `log` names the axes, "x" or "y", that count in tens."""
     ax.set_title(title, loc="left", size=10, weight="bold", y=1.02, parse_math=False)
-    for axis, text, limits in ((ax.xaxis, x, xlim), (ax.yaxis, y, ylim)):
-        which = axis.axis_name
-        ax.set(**{f"{which}scale": "log"} if which in log else {}, **{f"{which}lim": limits})
-        low, high = np.log10(limits) if which in log else limits
-        near = MaxNLocator(
-            6 if which in log else 5, steps=[1, 2, 5, 10], integer=which in log
-        ).tick_values(low, high)
+    for which, text, limits, room in zip("xy", (x, y), (xlim, ylim), ax.bbox.size, strict=True):
+        axis, tens = getattr(ax, f"{which}axis"), which in log
+        ax.set(**{f"{which}scale": "log"} if tens else {}, **{f"{which}lim": limits})
+        low, high = np.log10(limits) if tens else limits
+        near = MaxNLocator(5 + tens, steps=[1, 2, 5, 10], integer=tens).tick_values(low, high)
         ticks = np.array([tick for tick in near if low <= tick <= high])
-        if which in log:
+        if tens:
             plain = np.abs(ticks).max(initial=0) < 4
-            axis.set_ticks(
-                10**ticks, [number(10**t) if plain or not t else power(t) for t in ticks]
-            )
+            ticks, texts = 10**ticks, [number(10**t) if plain or not t else power(t) for t in ticks]
             axis.set_minor_locator(NullLocator())
         else:
-            axis.set_ticks(ticks, [_tick(t, np.abs(ticks).max()) for t in ticks])
-        axis.set_label_text(text if len(text) < 37 else text[:35] + "…", parse_math=False)
+            texts, text = _ticks(ticks, text)
+        axis.set_ticks(ticks, texts)
+        axis.set_label_text(shorten(text, room + 15), parse_math=False)
     # Placed by hand, which spares matplotlib from measuring every tick label.
     ax.xaxis.set_label_coords(0.5, -0.115)
     ax.yaxis.set_label_coords(-0.47 / (ax.get_position().width * WIDTH), 0.5)

@@ -1,0 +1,19 @@
+import pytest
+
+from lessons import Lab
+from lessons.labs import course
+
+
+@pytest.fixture(autouse=True)
+def close_labs(monkeypatch):
+    """ipywidgets keeps a lab until it is closed, and hundreds of them slow every later test."""
+    made = []
+
+    def record(*arguments, **keywords):
+        made.append(Lab(*arguments, **keywords))
+        return made[-1]
+
+    monkeypatch.setattr(course, "Lab", record)
+    yield
+    for lab in made:
+        lab.close()

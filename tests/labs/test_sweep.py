@@ -1,0 +1,138 @@
+"""Every lab on the shipped data: its frames, its first values and its entry in the docs."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import settings as configure
+from hypothesis import strategies as st
+
+from lessons import labs
+from lessons.labs.theme import number, shorten
+from lessons.live import Points
+from tests.labs.sweep import ARGUMENTS, LABS, ems, faults, settings, words
+
+ROOT = Path(__file__).parents[2]
+quick = configure(derandomize=True, deadline=None, database=None, max_examples=60)
+
+
+@pytest.fixture(scope="module", params=LABS)
+def lab(request):
+    made = LABS[request.param]()
+    yield made
+    made.close()
+
+
+def test_every_frame_is_sound_and_the_same_in_any_order(lab):
+    frames = [(values, lab.frame(**values)) for values in settings(lab, thorough=True)]
+    assert [(values, fault) for values, frame in frames for fault in faults(lab, frame)] == []
+    assert len({frame.svg for _, frame in frames}) > 1
+    for values, frame in frames[::-4]:
+        assert lab.frame(**values) == frame
+
+
+def test_the_sweep_sees_each_kind_of_fault():
+    lab = labs.work()
+    frame, text = lab.frame(), lab.spec["backdrop"][lab.spec["backdrop"].index("<text") :]
+    stray = '<text style="font-size: 9px" x="640" y="9" transform="rotate(-0)">too far</text>'
+    for kind, spoilt in {
+        "not a number": frame._replace(caption="J = nan."),
+        "blank": frame._replace(svg=""),
+        "cut off": frame._replace(svg=frame.svg + stray),
+        "overlap": frame._replace(svg=frame.svg + text),
+    }.items():
+        assert {fault.split(":")[0] for fault in faults(lab, spoilt)} == {kind}
+
+
+def test_labels_and_readouts_fit_the_room_that_the_style_sheet_gives(lab):
+    css = (ROOT / "lessons/live/view.css").read_text(encoding="utf-8")
+    label, readout = (
+        float(re.search(rf"\.widget-{part} {{[^}}]*?width: ([\d.]+)em", css)[1])
+        for part in ("label", "readout")
+    )
+    for widget in lab.controls.values():
+        if widget.has_trait("options"):
+            assert ems(widget.description) < label
+        if widget.has_trait("readout"):
+            assert max(ems(text) for text, _ in widget.options) < readout
+
+
+def test_keywords_set_first_values_exactly_even_between_stops(lab):
+    first = {}
+    for key, widget in lab.controls.items():
+        if isinstance(widget, Points):
+            first[key] = [[1.25, 100.5], [2.5, 300.25], [3.0, 250.0]]
+        elif widget.has_trait("readout"):
+            (_, low), (_, high) = widget.options[-2:]
+            first[key] = high - 1 if isinstance(high, int) else low + 0.37 * (high - low)
+        else:
+            first[key] = not widget.value if isinstance(widget.value, bool) else widget.value
+    moved = LABS[lab.name](**first)
+    assert {key: widget.value for key, widget in moved.controls.items()} == first
+    assert moved.frame() == lab.frame(**first)
+    assert faults(moved, moved.frame()) == []
+
+
+def test_a_learning_curve_is_measured_at_a_size_between_its_stops():
+    captions = [labs.learning_curve().frame(rows=rows).caption for rows in (14, 15)]
+    assert captions[0].split(",", 1)[1] != captions[1].split(",", 1)[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "cause"),
+    [
+        ("learning_rate", {"alfa": 0.1}, "no control 'alfa'.*alpha"),
+        ("learning_rate", {"alpha": -1}, "alpha=-1.*from"),
+        ("learning_rate", {"alpha": np.nan}, "alpha=nan"),
+        ("learning_rate", {"alpha": "0.1"}, "alpha='0.1'.*a number"),
+        ("learning_rate", {"steps": 2.5}, "steps=2.5.*whole"),
+        ("learning_rate", {"reveal": "yes"}, "reveal='yes'"),
+        ("learning_rate", {"step": np.ones(2)}, "function itself"),
+        ("scalers", {"method": "best"}, "one of.*z-score"),
+        ("work", {"data": None}, "no control 'data'"),
+        ("exact_fit", {"points": []}, "1 to 30 points"),
+        ("exact_fit", {"points": [[1, 2, 3]]}, "points="),
+        ("drag_a_house", {"points": "ab"}, "list of"),
+        ("overfitting", {"added": [[1, np.inf]]}, "added must hold ordinary numbers"),
+        ("residuals", {"fits": {}}, "lessons.fit"),
+        ("residuals", {"fits": {"mine": np.ones(3)}}, "lessons.fit"),
+    ],
+)
+def test_a_bad_argument_is_refused_by_name(name, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        LABS[name](**arguments)
+
+
+def test_the_reference_gives_its_lesson_controls_and_arguments(lab):
+    page = (ROOT / "docs/labs.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"^\| `(\w+)` \| (.*)\|$", page, re.M))
+    assert sorted(rows) == sorted(LABS)
+    lesson, _, controls, data, others = rows[lab.name].split("|")
+    (notebook,) = ROOT.glob(f"notebooks/{lesson.strip()}_*.ipynb")
+    call = "Chooser(" if lab.name == "scatter" else f"labs.{lab.name}("
+    assert call in notebook.read_text(encoding="utf-8")
+    assert re.findall(r"`(\w+)`", controls) == list(lab.controls)
+    assert ["data"] * ("yes" in data) + re.findall(r"`(\w+)", others) == ARGUMENTS[lab.name]
+
+
+def test_a_slice_of_the_bowl_names_all_three_axes_when_none_hides_another():
+    assert {word.text for word in words(labs.bowl_3d().frame().svg)} == {"θ₀", "θ₁", "J"}
+
+
+@quick
+@given(st.floats(-1e200, 1e200).filter(lambda x: not 0 < abs(x) < 1e-200), st.integers(2, 12))
+def test_a_written_number_reads_back_to_its_digits(value, digits):
+    text = re.sub(r"(^−?)10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", r"\g<1>1×10", number(value, digits))
+    plain = text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ","))
+    assert float(plain) == pytest.approx(value, rel=0.51 * 10 ** (1 - digits), abs=0)
+
+
+@quick
+@given(st.text("aW 價\n", max_size=200))
+def test_a_shortened_name_is_one_line_that_keeps_its_units(text):
+    short = shorten(f"{text} ÷ 100", 180)
+    assert short.endswith("÷ 100")
+    assert "\n" not in short
+    assert 10 * ems(short) < 180 * 1.2

@@ -1,0 +1,198 @@
+"""Labs that are driven by a learner's function."""
+
+import math
+import re
+import time
+
+import numpy as np
+import pytest
+
+from lessons import check, labs, maths
+from lessons.labs import beyond, course
+from lessons.labs.theme import PATH
+from lessons.practice import guarded
+from tests.labs.sweep import LABS, WITH_CODE, faults, presets
+
+RIGHT, WRONG = "gives the right answer", "differs from the right one"
+EXERCISES = [(name, key) for name, key in WITH_CODE if key != "f"]
+
+
+def slope(X, y, theta):
+    return np.einsum("ij,i->j", X, X @ theta - y) / len(y)
+
+
+def epoch(X, y, theta, alpha):
+    for row, target in zip(X, y, strict=True):
+        theta = theta - alpha * (row @ theta - target) * row
+    return list(theta)
+
+
+def standardize(X_train, X):
+    deviation = X_train.std(axis=0, ddof=1)
+    return (X - X_train.mean(axis=0)) / np.where(deviation, deviation, 1)
+
+
+def ridge(X, y, lam):
+    return np.linalg.inv(X.T @ X + np.diag([0] + [lam] * (X.shape[1] - 1))) @ X.T @ y
+
+
+def held_out_error(X, y, m):
+    theta = np.linalg.solve(X[:m].T @ X[:m], X[:m].T @ y[:m])
+    return math.dist(X[m:] @ theta, y[m:]) / math.sqrt(len(y) - m)
+
+
+def momentum_step(theta, velocity, grad, alpha, beta):
+    return [list(theta + beta * velocity - alpha * grad), list(beta * velocity - alpha * grad)]
+
+
+ANSWERS = {  # exercise -> a right answer unlike the course's, and a wrong one
+    "cost": (
+        lambda X, y, theta: np.array([[np.mean((X @ theta - y) ** 2) / 2]], np.float32),
+        lambda X, y, theta: np.sum((X @ theta - y) ** 2) / (2 * len(y) - 2),
+    ),
+    "gradient": (lambda *given: slope(*given)[:, None], lambda *given: 2 * slope(*given)),
+    "step": (
+        lambda X, y, theta, alpha: tuple(theta - alpha * slope(X, y, theta)),
+        lambda X, y, theta, alpha: theta + alpha * slope(X, y, theta),
+    ),
+    "cost_settled": (
+        lambda old, new, small: int(new <= old < new + small),
+        lambda old, new, small: old - new < small,
+    ),
+    "standardize": (standardize, lambda X_train, X: (X - X_train.mean()) / X_train.std()),
+    "normal_equation": (lambda X, y: np.linalg.pinv(X) @ y[:, None], lambda X, y: X.T @ y),
+    "epoch": (epoch, lambda X, y, theta, alpha: theta - alpha * slope(X, y, theta)),
+    "average_iterates": (lambda thetas: sum(thetas) / len(thetas), lambda thetas: thetas[-1]),
+    "held_out_error": (held_out_error, lambda *given: held_out_error(*given) ** 2),
+    "ridge": (ridge, lambda X, y, lam: ridge(X, y, lam + 1)),
+    "momentum_step": (momentum_step, lambda *given: momentum_step(*given[:-1], 0)),
+}
+
+
+@pytest.mark.parametrize(("name", "key"), EXERCISES)
+def test_a_lab_agrees_with_check_on_a_right_and_a_wrong_function(name, key):
+    right, wrong = ANSWERS[key]
+    assert check(key, right).passed
+    assert not check(key, wrong).passed
+    chosen = [right]
+    lab = LABS[name](**{key: lambda *given: chosen[0](*given)})
+    assert RIGHT in lab.frame().caption
+    for values in presets(lab):
+        assert not re.search("differs|own answer", lab.frame(**values).caption), values
+    chosen[0] = wrong
+    assert WRONG in lab.frame().caption
+    assert faults(lab, lab.frame()) == []
+
+
+def never_ends(*given):
+    while True:
+        time.sleep(0.001)
+
+
+FAILURES = {
+    "ZeroDivisionError": lambda right: 1 / 0,
+    "must return": lambda right: None,
+    "Your function must return": lambda right: np.ones(77),
+    "`check` says more": lambda right: np.array(right) * 1j,
+    "not a number": lambda right: np.array(right) * np.nan,
+    "something infinite": lambda right: np.array(right) + np.inf,
+    "ran out of time": never_ends,
+}
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    for module in (course, beyond):
+        monkeypatch.setattr(module, "guarded", lambda function, _: guarded(function, 0.05))
+
+
+@pytest.mark.parametrize(("name", "key"), EXERCISES)
+def test_a_failing_function_is_explained_and_the_lab_recovers(name, key, capsys):
+    spoil = [lambda right: right]
+
+    def yours(*given):
+        print("so far so good")
+        right = getattr(maths, key)(*given)
+        for argument in given:
+            if isinstance(argument, np.ndarray):
+                argument.fill(7)
+        return spoil[0](right)
+
+    lab = LABS[name](**{key: yours})
+    sound = lab.frame()
+    assert RIGHT in sound.caption
+    for said, spoil[0] in FAILURES.items():
+        with pytest.MonkeyPatch.context() as patch:
+            if spoil[0] is never_ends:
+                patch.setattr(course, "guarded", lambda function, _: guarded(function, 0.02))
+            frame = lab.frame()
+        assert said in frame.caption
+        assert faults(lab, frame) == []
+    spoil[0] = lambda right: np.array(right, float) * 1e300 if np.abs(right).max() < 1e8 else right
+    assert faults(lab, lab.frame()) == []
+    spoil[0] = lambda right: right
+    assert lab.frame() == sound
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(("name", "key"), WITH_CODE)
+def test_an_untouched_exercise_leaves_a_working_lab(name, key):
+    def untouched(*given): ...
+
+    lab = LABS[name](**{key: untouched})
+    assert "not attempted yet" in lab.frame().caption
+    assert faults(lab, lab.frame()) == []
+
+
+@pytest.mark.parametrize("name", ["descent", "learning_rate"])
+def test_a_wrong_sign_climbs_beside_a_ghost_of_the_right_path(name):
+    first = {"steps": 2, "theta0": 0, "theta1": 0} | {"descent": {}}.get(name, {"alpha": 0.1})
+    frame, right = LABS[name](step=ANSWERS["step"][1], **first).frame(), LABS[name](**first).frame()
+    before, after = re.search(r"from (\d+) to (\d+)\.", frame.caption.replace(",", "")).groups()
+    assert int(after) > 2 * int(before)
+    paths = re.findall(rf'd="(M[^"]*L[^"]*)"[^>]*stroke: {PATH}; stroke-linecap: square', right.svg)
+    assert paths
+    for path in paths:
+        assert re.search(rf'd="{path}"[^>]*stroke: #000000; stroke-opacity: 0.3', frame.svg)
+
+
+@pytest.mark.parametrize(("name", "key"), [("descent", "step"), ("momentum_race", "momentum_step")])
+def test_a_function_that_has_not_been_called_is_not_called_right(name, key):
+    assert "Take a step" in LABS[name](**{key: ANSWERS[key][1]}, steps=0).frame().caption
+
+
+def test_a_slow_function_is_drawn_as_far_as_it_gets(impatient):
+    def slow(*given):
+        time.sleep(0.002)
+        return maths.step(*given)
+
+    caption = labs.learning_rate(step=slow).frame().caption
+    assert RIGHT in caption
+    assert "slow, so its run ends at step" in caption
+
+
+def test_descent_finds_the_bottom_of_a_learners_surface(capsys):
+    lab = labs.landscape(f=lambda a, b: print(a) or (a - 1) ** 2 + (b + 0.5) ** 2 + 3, alpha=0.1)
+    assert lab.frame().caption == "This run comes to rest at (1, −0.5), where f = 3."
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    ("f", "said"),
+    [
+        (lambda a, b: math.log(a), "course's surface.*ValueError"),
+        (lambda a, b: a**0.5, "course's surface"),
+        (lambda a, b: [a, b], "course's surface.*one number"),
+        (never_ends, "course's surface.*ran out of time"),
+        (lambda a, b: math.sqrt(a + 3) + b, "f fails.*ValueError"),
+        (lambda a, b: np.sqrt(a + 3) + b, "f fails.*no number"),
+        (lambda a, b: -math.exp(a * a), "leaves the map"),
+        (lambda a, b: 1e20, "comes to rest"),
+    ],
+)
+def test_an_awkward_surface_is_explained(f, said, request):
+    if f is never_ends:
+        request.getfixturevalue("impatient")
+    lab = labs.landscape(f=f, alpha=0.5)
+    assert re.search(said, lab.frame().caption, re.S)
+    assert faults(lab, lab.frame()) == []
