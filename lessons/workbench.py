@@ -6,7 +6,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
+import traitlets
 from IPython.display import display
 
 from . import labs
@@ -16,12 +18,50 @@ from .live import Lab
 from .live.cells import close_on_rerun, close_widget
 
 UPLOADS = Path("uploads")
+MOST_BYTES = 10_000_000  # Jupyter cuts the connection at a message just over this size.
+WIDE = {"layout": {"width": "27em"}}
 DECIMALS = [("as the file suggests", None), ("1,234.5", "."), ("1.234,5", ",")]
+
+
+# A reopened notebook has only an error message where a widget was. This shows a line in its place.
+ASLEEP = (
+    "<style>.jp-OutputArea-child:has(+ * > * > .bench-note):not(:has(.bench)),"
+    ".jp-OutputArea-child:has(.bench) + :has(.bench-note) {{display:none}}</style>"
+    '<p class="bench-note"><em>{}</em></p>'
+)
+
+
+class _Upload(anywidget.AnyWidget):
+    """Unlike ipywidgets' own button, it looks at a file's size before it sends the file."""
+
+    most = traitlets.Int(MOST_BYTES).tag(sync=True)
+    _esm = """export default { render({ model, el }) {
+      el.innerHTML = `<input type="file" hidden>
+        <button class="jupyter-widgets jupyter-button widget-button">Upload a file</button>`;
+      const [input, button] = el.children;
+      button.onclick = () => input.click();
+      input.onchange = async () => {
+        const [file] = input.files;
+        const content = file.size <= model.get("most") ? [await file.arrayBuffer()] : [];
+        model.send({ name: file.name, size: file.size }, undefined, content);
+        input.value = "";
+      };
+    } }"""
+
+
+def _show(widget: Any, purpose: str) -> None:
+    text = f"Run this cell for {purpose}."
+    display(widget._repr_mimebundle_() | {"text/plain": text}, raw=True)
+    display({"text/html": ASLEEP.format(text)}, raw=True)
 
 
 def _text(words: str) -> str:
     # A widget typesets whatever stands between two dollar signs, unless told not to.
     return f'<div {PLAIN} style="white-space: pre-wrap; line-height: 1.5">{escape(words)}</div>'
+
+
+def _row(*parts: Any) -> Any:
+    return widgets.Box(parts, layout={"flex_flow": "row wrap", "margin": "0.3em 0"})
 
 
 def keep_upload(name: str, content: bytes) -> Path:
@@ -38,23 +78,23 @@ class Chooser:
     """Upload or name a file, and pick its columns. `.table` is what has been chosen."""
 
     def __init__(self, path: str | Path | None = None) -> None:
-        self.upload = widgets.FileUpload(description="Upload a file", layout={"width": "12em"})
-        self.path = widgets.Text(
-            str(path or ""), description="or its path", continuous_update=False
-        )
-        self.path.placeholder = "empty for the Sacramento houses"
-        self.target = widgets.Dropdown(description="target")
-        self.features = widgets.SelectMultiple(description="features", rows=5)
-        self.decimal = widgets.Dropdown(description="numbers", options=DECIMALS)
+        self.upload = _Upload()
+        self.path = widgets.Text(str(path or ""), description="or its path", **WIDE)
+        self.path.placeholder, self.path.continuous_update = "empty for the houses", False
+        self.target = widgets.Dropdown(description="target", **WIDE)
+        self.features = widgets.SelectMultiple(description="features", rows=4, **WIDE)
+        self.decimal = widgets.Dropdown(description="numbers", options=DECIMALS, **WIDE)
         self.preview, self.report, self._picture = widgets.HTML(), widgets.HTML(), widgets.VBox()
-        rows = [self.upload, self.path], [self.target, self.features, self.decimal]
-        file, columns = (widgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows)
+        file = _row(self.upload, self.path)
+        columns = _row(widgets.VBox([self.target, self.decimal]), self.features)
         self.widget = widgets.VBox([file, self.preview, columns, self.report, self._picture])
+        # "lab-view" tells the lab's still picture that this is live, even while it holds no lab.
+        self.widget.add_class("bench").add_class("lab-view")
         self._sheet: Sheet | None = None
         self._table: LoadedTable | None = None
         self._lab: Lab | None = None
         self._problem, self._busy = "", False
-        self.upload.observe(lambda _: self._attempt(self._receive), "value")
+        self.upload.on_msg(lambda _, file, parts: self._attempt(lambda: self._receive(file, parts)))
         self.path.observe(lambda _: self._attempt(self._open), "value")
         for widget in (self.target, self.features, self.decimal):
             widget.observe(lambda _: self._attempt(self._choose), "value")
@@ -68,9 +108,13 @@ class Chooser:
         return self._table
 
     @property
+    def _file(self) -> str:
+        return self.path.value.strip(' "')  # Windows copies a path with quotes round it.
+
+    @property
     def code(self) -> str:
         """Python that repeats the choices."""
-        path = repr(self.path.value) if self.path.value else "lessons.data.HOUSES_FILE"
+        path = repr(self._file) if self._file else "lessons.data.HOUSES_FILE"
         columns = f"target={self.target.value!r}, features={list(self.features.value)!r}"
         decimal = f", decimal={self.decimal.value!r}" if self.decimal.value else ""
         return f"table = lessons.load_table({path}, {columns}{decimal})"
@@ -87,24 +131,29 @@ class Chooser:
         try:
             action()
         except (ValueError, OSError) as error:
-            self._problem = str(error)
+            said = str(error).replace("Give features=.", "Choose at least one feature.")
+            self._problem = said.replace("Give the right one.", "Choose one under “numbers”.")
             self.report.value = _text(self._problem)
         finally:
             self._busy = False
 
-    def _receive(self) -> None:
-        files, self.upload.value = self.upload.value, ()
-        self.path.value = keep_upload(files[0].name, bytes(files[0].content)).as_posix()
+    def _receive(self, file: dict[str, Any], parts: list[memoryview]) -> None:
+        self._clear()
+        if file["size"] > MOST_BYTES:
+            raise ValueError(
+                f"{file['name']} is over the 10 MB that this button can carry. Drag it into the "
+                "file browser on the left, and type its name as the path."
+            )
+        self.path.value = keep_upload(file["name"], b"".join(parts)).as_posix()
         self._open()
 
+    def _clear(self) -> None:
+        self._sheet, self.preview.value = None, ""
+        self.target.options = self.features.options = ()
+
     def _open(self) -> None:
-        self._sheet, self.preview.value, self.target.options, self.features.options = (
-            None,
-            "",
-            (),
-            (),
-        )
-        self._sheet = sheet = read_sheet(self.path.value.strip(' "') or HOUSES_FILE)
+        self._clear()
+        self._sheet = sheet = read_sheet(self._file or HOUSES_FILE)
         self.preview.value, self.decimal.value = sheet.preview(), None
         self.target.options = self.features.options = sheet.names
         *self.features.value, self.target.value = sheet.numeric or sheet.names
@@ -114,10 +163,10 @@ class Chooser:
         if self._sheet is None:
             raise ValueError(self._problem)
         self.features.value = [name for name in self.features.value if name != self.target.value]
-        self._table = self._sheet.table(self.target.value, self.features.value, self.decimal.value)
-        self._lab = labs.scatter(self._table)
+        table = self._sheet.table(self.target.value, self.features.value, self.decimal.value)
+        self._table, self._lab = table, labs.scatter(table)
         self._picture.children = [self._lab.widget]
-        self.report.value = self._table._repr_html_()
+        self.report.value = table._repr_html_()
 
     def __repr__(self) -> str:
         return f"Chooser: {self._table or self._problem}"
@@ -126,7 +175,7 @@ class Chooser:
         if self._lab:
             self._lab.show(self.widget, repr(self))
         else:
-            display(self.widget)
+            _show(self.widget, "the lists that choose a file and its columns")
 
     def close(self) -> None:
         if self._lab:
@@ -137,7 +186,7 @@ class Chooser:
 
 def save_button(names: Sequence[str], columns: Sequence[Collection[Any]]) -> None:
     """Show a button that writes the columns as CSV. It replaces a file only if asked to."""
-    name = widgets.Text("predictions.csv", description="file")
+    name = widgets.Text("predictions.csv", description="file", continuous_update=False)
     replace = widgets.Checkbox(description="replace it if it exists", indent=False)
     button, said = widgets.Button(description="Save"), widgets.HTML()
 
@@ -150,7 +199,6 @@ def save_button(names: Sequence[str], columns: Sequence[Collection[Any]]) -> Non
         replace.value = False
 
     button.on_click(save)
-    box = widgets.VBox([widgets.HBox([name, button, replace]), said])
+    box = widgets.VBox([_row(name, button, replace), said]).add_class("bench")
     close_on_rerun(lambda: close_widget(box))
-    text = "Run this cell for a button that saves the predictions."
-    display(box._repr_mimebundle_() | {"text/plain": text}, raw=True)
+    _show(box, "a button that saves the predictions")
