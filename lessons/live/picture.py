@@ -31,7 +31,7 @@ _measure = lru_cache(1000)(text_to_path.get_text_width_height_descent)
 
 class _Renderer(RendererSVG):
     def __init__(self, size: tuple[float, ...], file: io.StringIO) -> None:
-        super().__init__(size[0], size[1], file, metadata=NO_METADATA)
+        super().__init__(size[0], size[1], file, metadata=NO_METADATA)  # type: ignore[no-untyped-call]
 
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
         # matplotlib keeps these sizes for one renderer only, and each frame has a new renderer.
