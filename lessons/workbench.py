@@ -56,12 +56,17 @@ def _show(widget: Any, purpose: str) -> None:
 
 
 def _text(words: str) -> str:
-    # A widget typesets whatever stands between two dollar signs, unless told not to.
-    return f'<div {PLAIN} style="white-space: pre-wrap; line-height: 1.5">{escape(words)}</div>'
+    return _compact(f'<div {PLAIN} style="white-space: pre-wrap">{escape(words)}</div>')
+
+
+def _compact(html: str) -> str:
+    return f'<div style="line-height: 1.5">{html}</div>'
 
 
 def _row(*parts: Any) -> Any:
-    return widgets.Box(parts, layout={"flex_flow": "row wrap", "margin": "0.3em 0"})
+    return widgets.Box(
+        parts, layout={"flex_flow": "row wrap", "margin": "0.3em 0", "grid_gap": "0 0.6em"}
+    )
 
 
 def keep_upload(name: str, content: bytes) -> Path:
@@ -154,7 +159,7 @@ class Chooser:
     def _open(self) -> None:
         self._clear()
         self._sheet = sheet = read_sheet(self._file or HOUSES_FILE)
-        self.preview.value, self.decimal.value = sheet.preview(), None
+        self.preview.value, self.decimal.value = _compact(sheet.preview()), None
         self.target.options = self.features.options = sheet.names
         *self.features.value, self.target.value = sheet.numeric or sheet.names
         self._choose()
@@ -166,7 +171,7 @@ class Chooser:
         table = self._sheet.table(self.target.value, self.features.value, self.decimal.value)
         self._table, self._lab = table, labs.scatter(table)
         self._picture.children = [self._lab.widget]
-        self.report.value = table._repr_html_()
+        self.report.value = _compact(table._repr_html_())
 
     def __repr__(self) -> str:
         return f"Chooser: {self._table or self._problem}"

@@ -158,8 +158,7 @@ def problem(data: Table | None, intercept: bool = True, yours: Any = None) -> Pr
 
 def scaled_problem(data: Table | None) -> Problem:
     """The problem on z-scores, with a close-up map on which stochastic noise can be seen."""
-    p = problem(data).sampled()
-    label = p.xlabel if data else "area"
+    p, label = problem(data).sampled(), checked(data, houses).features[0].split(", ")[0]
     p = replace(p, x=maths.standardize(p.x, p.x), xlabel=f"{label}, as a z-score")
     p.reach = max(1.6 * np.sqrt(2 * p.floor), 0.01 * p.reach)
     return p

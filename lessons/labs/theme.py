@@ -67,6 +67,8 @@ def rescaled(label: str, origin: float, factor: float) -> str:
     """The name of (values - origin) / factor."""
     if origin:
         label = f"({label} {'−' if origin > 0 else '+'} {number(abs(origin), 15).replace(',', '')})"
+    elif factor != 1 and set(label) & set("+-−") and not label.startswith("("):
+        label = f"({label})"
     return label + f" ÷ {number(factor)}" * (factor > 1) + f" × {number(1 / factor)}" * (factor < 1)
 
 

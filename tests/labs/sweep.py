@@ -18,7 +18,7 @@ LABS = dict(inspect.getmembers(labs, inspect.isfunction))
 ARGUMENTS = {name: list(inspect.signature(make).parameters) for name, make in LABS.items()}
 WITH_DATA = [name for name in LABS if "data" in ARGUMENTS[name]]
 WITH_CODE = [(name, key) for name in LABS for key in ARGUMENTS[name] if key not in ("data", "fits")]
-NOT_A_NUMBER = re.compile(r"(?<![A-Za-z])(nan|inf)(?![A-Za-z])")
+NOT_A_NUMBER = re.compile(r"(nan|inf)(?![A-Za-z])(?<![A-Za-z]...)")
 TEXT = re.compile(r'<text style="([^"]*)" x="(.*?)" y="(.*?)" transform="(.*?)">(.*?)</text>', re.S)
 
 

@@ -78,6 +78,11 @@ def test_ticks_differ_where_the_values_share_their_first_digits():
     assert {"1700000001", "1700000009"} < set(shown)
 
 
+def test_a_label_that_is_a_difference_is_bracketed_before_it_is_scaled():
+    shown = texts(labs.residuals(table([1, 2, 4, 3], [2e-9, 3e-9, 9e-9, 1e-9])))
+    assert any(text.startswith("(actual − predicted) × 10") for text in shown)
+
+
 def test_the_lowest_cost_in_a_caption_is_that_of_polyfit():
     cars = data.cars()
     squares = np.polyfit(cars.X[:, 0], cars.y, 1, full=True)[1][0]
