@@ -20,7 +20,7 @@ from .live.cells import close_on_rerun, close_widget
 UPLOADS = Path("uploads")
 MOST_BYTES = 10_000_000  # Jupyter cuts the connection at a message just over this size.
 WIDE = {"layout": {"width": "27em"}}
-DECIMALS = [("as the file suggests", None), ("1,234.5", "."), ("1.234,5", ",")]
+DECIMALS = [("as the file suggests", ""), ("1,234.5", "."), ("1.234,5", ",")]
 
 
 # A reopened notebook has only an error message where a widget was. This shows a line in its place.
@@ -159,7 +159,7 @@ class Chooser:
     def _open(self) -> None:
         self._clear()
         self._sheet = sheet = read_sheet(self._file or HOUSES_FILE)
-        self.preview.value, self.decimal.value = _compact(sheet.preview()), None
+        self.preview.value, self.decimal.value = _compact(sheet.preview()), ""
         self.target.options = self.features.options = sheet.names
         *self.features.value, self.target.value = sheet.numeric or sheet.names
         self._choose()
@@ -168,7 +168,8 @@ class Chooser:
         if self._sheet is None:
             raise ValueError(self._problem)
         self.features.value = [name for name in self.features.value if name != self.target.value]
-        table = self._sheet.table(self.target.value, self.features.value, self.decimal.value)
+        decimal = self.decimal.value or None
+        table = self._sheet.table(self.target.value, self.features.value, decimal)
         self._table, self._lab = table, labs.scatter(table)
         self._picture.children = [self._lab.widget]
         self.report.value = _compact(table._repr_html_())

@@ -123,7 +123,9 @@ def landscape(f: Function | None = None) -> Plan:
         panels.curve(height, np.clip(values, -FAR, FAR))
         if len(values) < len(path):
             return "This run leaves the map. Either α is too large, or f falls without end."
-        rests = "comes to rest" if np.abs(path[-1] - path[-2]).max() < 1e-3 else "is still moving"
+        # A short step alone would not do, as lesson 05 shows: it must be short for its α.
+        resting = np.abs(np.diff(path[-3:], axis=0)).max() < 0.02 * alpha / (1 - beta)
+        rests = "comes to rest" if resting else "is still moving"
         end, value = listed(path[-1].round(2)), number(round(values[-1], 2))
         return f"This run {rests} at {end}, where f = {value}."
 

@@ -31,7 +31,7 @@ class Source:
             raise ValueError(f"This lab needs at least 9 rows, and the table has {len(p.y)}.")
         self.grid = np.linspace(p.x.min(), p.x.max(), 200)
         self.spread = float(p.y.std())
-        self.note = p.note.replace("is drawn", "is used")
+        self.note = p.note.replace("is drawn", "is used") if len(p.y) > most + 300 else p.note
 
     def train(self, m: int, seed: int, noise: float = 25) -> Rows:
         if not self.real:

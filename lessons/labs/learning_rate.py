@@ -33,7 +33,7 @@ def behaviour(p: Problem, alpha: float, reveal: bool) -> str:
     if np.isclose(steep, -1):
         return f"On the edge: {rate} makes each step land as far across the valley as it began."
     if steep < -1:
-        growth = f"the error grows {number(-steep, 4)} times each step"
+        growth = f"the distance across the valley grows {number(-steep, 4)} times each step"
         return f"Diverging: {rate}{edge} overshoots so far that {growth}."
     rate += edge
     if steep < -0.3:

@@ -37,7 +37,7 @@ def underfitting() -> Plan:
         pen.dots(misses, (X[:, 1], y - X @ theta), DATA)
         miss, bend = maths.rmse(X, y, theta), true_price(X[:, 1])
         said = f"The line misses these {rows} sales by {number(miss, 2)}, and the noise alone is"
-        if maths.rmse(X, bend, maths.least_squares(X, bend)) > max(noise / 2, 4):
+        if maths.rmse(X, bend, maths.least_squares(X, bend)) > max(0.8 * noise, 4):
             return f"{said} {noise}. The misses form an arch: the line is too stiff, and underfits."
         return f"{said} {noise}. So far, no bend can be seen."
 
@@ -111,7 +111,7 @@ def resamples() -> Plan:
     """Many overlaid fits round the true curve, beside bias and variance by degree."""
     source, most, towns = Source(None), 9, 20
     fig, (fit, parts) = figure(1.5, 1)
-    source.axes(fit, f"{towns} fits, their mean (thick)")
+    source.axes(fit, f"{towns} fits, the long-run mean (thick)")
     name(parts, "", "degree", "squared error", (0, most), (1, 1e5), "y")
     pen.key(parts, ("— bias²", INK), ("- - variance", FIT))
     grid = source.grid[::3]

@@ -1,7 +1,6 @@
 """Lesson 11: more rows, ridge, early stopping, cross-validation and the clinic."""
 
 import numpy as np
-import pytest
 from pytest import approx
 from sklearn.linear_model import Lasso, Ridge
 
@@ -119,6 +118,5 @@ def test_each_fault_in_the_clinic_yields_to_its_own_cure_alone():
     assert met == set(CURES)
 
 
-@pytest.mark.xfail(reason="An unlucky town misses the bar for a cure.", strict=True)
 def test_the_right_cure_is_accepted_in_the_unluckiest_case():
     assert "Cured" in caption("clinic", case=175, cure=CURES[fault_of(175)])

@@ -117,8 +117,5 @@ def test_starts_side_by_side_can_end_apart_and_momentum_can_cross_a_hollow():
     assert height("With momentum") < height("With momentum", beta=0) - 1
 
 
-@pytest.mark.xfail(
-    reason="The caption judges rest by the step, as in lesson 05's trap.", strict=True
-)
 def test_a_run_that_crawls_down_a_hillside_is_not_said_to_be_at_rest():
     assert "comes to rest" not in caption("landscape", a=0.15, b=0.1, alpha=0.001)
