@@ -60,8 +60,11 @@ def latencies(page, lab, control):
         )
         count = min(3, max(below, len(stops) - 1 - below))
     else:
+        if not control["first"]:
+            lab.locator(".lab-add").press("Enter")
+            watch.latency(page)
         target, keys, count = lab.locator(".lab-handle").first, ["ArrowUp", "ArrowDown"], 3
-    if stops == [False, True]:
+    if isinstance(control["first"], bool):
         keys = ["Space", "Space"]
     target.focus()
     times = {False: [], True: []}

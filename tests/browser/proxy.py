@@ -25,6 +25,7 @@ class Proxy:
             if self._up:
                 far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.target)
                 ends.add(far_writer)
+            if self._up:  # It may have been cut in the meantime.
                 self._writers |= ends
                 await asyncio.gather(self._pass(reader, far_writer), self._pass(far_reader, writer))
         finally:
@@ -67,7 +68,8 @@ class Proxy:
     def close(self):
         async def finish():
             self._server.close()
-            await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+            while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+                await asyncio.wait(tasks)  # A connection accepted just now starts another.
 
         self.cut()
         self._run(finish())

@@ -145,6 +145,7 @@ def test_a_lab_reports_a_lost_connection_and_a_restart_in_mid_drag(server, page)
         lab = notebook.lab("counter()")
         lab.get_by_role("slider").press("End")
         says(lab, "n = 1000")
+        page.close()  # Or it would go on connecting while the proxy closes.
 
 
 def test_a_still_picture_shows_only_once_a_notebook_is_reopened_with_a_new_kernel(server, page):
