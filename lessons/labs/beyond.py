@@ -98,6 +98,7 @@ def landscape(f: Function | None = None) -> Plan:
     levels = low + (high - low) * np.linspace(0, 1, 13) ** 1.7
     shades = [(INK, 0.03 * i) for i in range(13)]
     ground.contourf(across, up, heights.reshape(len(up), -1), levels, colors=shades, extend="max")
+    ground.contour(across, up, heights.reshape(len(up), -1), levels, colors=[FAINT], linewidths=0.5)
     limits = low - 0.05 * (high - low), 2 * high - low
     name(height, "The height, step by step", "step", "f", (0, most), limits)
 
@@ -126,7 +127,7 @@ def landscape(f: Function | None = None) -> Plan:
         # A short step alone would not do, as lesson 05 shows: it must be short for its α.
         resting = np.abs(np.diff(path[-3:], axis=0)).max() < 0.02 * alpha / (1 - beta)
         rests = "comes to rest" if resting else "is still moving"
-        end, value = listed(path[-1].round(2)), number(round(values[-1], 2))
+        end, value = listed(path[-1].round(2)), number(round(values[-1], 4))
         return f"This run {rests} at {end}, where f = {value}."
 
     controls = {

@@ -74,6 +74,8 @@ def clinic() -> Plan:
         said = f"The held-out miss is {number(unseen[-1], 2)}, against noise of {noise}. "
         if cure != "none yet":
             said += "Cured. " if unseen[-1] < 1.3 * noise else "That is not the cure. "
+        if diagnosis == fault and "not the cure" in said:
+            return f"{said}Keep your diagnosis, which is right, and try another cure."
         if diagnosis == fault:
             return f"{said}Your diagnosis is right. Untreated, {FAULTS[fault][1]}."
         if diagnosis in FAULTS:

@@ -61,6 +61,8 @@ def contour_map(data: Table | None = None) -> Plan:
         panels.fit_line(left, theta)
         panels.contours(right, p.H, p.best, J - p.floor, (FIT, 0.7))
         pen.mark(right, (theta0, theta1), FIT)
+        if np.linalg.norm(theta - p.best) < 0.006 * p.reach:
+            return f"θ = {listed(theta)} costs J = {number(J, 4)}. This is the bottom."
         return (
             f"θ = {listed(theta)} costs J = {number(J, 4)}, and so does every other point on the"
             f" red ellipse. The star, whose line is dashed, costs {number(p.floor, 4)}."
@@ -90,7 +92,7 @@ def bowl_3d(data: Table | None = None) -> Plan:
     def ring(height: float) -> Array:
         return np.column_stack([np.sqrt(height) * outline, np.full(len(outline), height)])
 
-    rings = np.array([ring(radius**2) for radius in np.linspace(0, 1, 11)])
+    rings = np.array([ring(radius**2) for radius in np.linspace(0, 1, 8)])
     corner = np.append(np.abs(outline).max(axis=0), 1)
     floor = corner * [[(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0), (-1, -1, 1)]]
 
@@ -104,14 +106,16 @@ def bowl_3d(data: Table | None = None) -> Plan:
 
         cut = ring(height / 100)
         pen.lines(left, seen(floor), (INK, 0.5), clip_on=False)
-        for mesh in (rings, rings.swapaxes(0, 1)[:-1:3]):
-            pen.lines(left, seen(mesh), FAINT, 0.7, clip_on=False)
+        ribs = (INK, 0.3 * np.cos(b))  # They fade from above, where the rings are the point.
+        pen.lines(left, seen(rings.swapaxes(0, 1)[:-1:3]), ribs, 0.7, clip_on=False)
+        pen.lines(left, seen(rings), FAINT, 0.7, clip_on=False)
         pen.line(left, seen(cut * [1, 1, 0]), FIT, 1, linestyle=":")
         pen.line(left, seen(cut), FIT)
         pen.star(left, seen([0, 0, 0]))
         places = seen(corner * [(1.15, -1, 0), (-1, 1.25, 0), (-1.05, -1.05, 1.08)]).T
         for i, text in enumerate(("θ₀", "θ₁", "J")):
-            if (np.abs(places[:i] - places[i]).max(axis=1) > 0.15).all():  # not behind another
+            others = np.vstack([places[:i], seen([0, 0, 0])])
+            if (np.abs(others - places[i]).max(axis=1) > 0.15).all():  # not behind one, or the star
                 pen.label(left, places[i], text)
         panels.contours(right, p.H, p.best, rim * height / 100, FIT)
         return (
@@ -144,7 +148,6 @@ def drag_a_house(data: Table | None = None) -> Plan:
     panels.fit_axes(left, p, f"{len(p.y)} of the {p.noun}s: drag them", dots=False)
     panels.fit_line(left, p.best, FAINT, width=1.2)
     panels.map_axes(right, p.best, 1.6 * p.reach)
-    pen.mark(right, p.best, FAINT, "+")
 
     def draw(points: list[list[float]]) -> str:
         now = replace(p, x=np.array(points)[:, 0], y=np.array(points)[:, 1])
@@ -155,10 +158,11 @@ def drag_a_house(data: Table | None = None) -> Plan:
         pen.star(right, now.best)
         if np.ptp(now.x) < 1e-9:
             return f"Every {p.noun} has the same x, so the bowl is a level trough: many lines tie."
-        return (
-            f"The bottom is at θ = {listed(now.best)}, where J = "
-            f"{number(now.floor, 4)}. Grey marks the first line and the first bottom."
-        )
+        said = f"The bottom is at θ = {listed(now.best)}, where J = {number(now.floor, 4)}."
+        if not np.allclose(now.best, p.best):
+            return f"{said} The green trail shows its move, and the grey line is the old fit."
+        longer = np.linalg.cond(now.H) > 1.5 * np.linalg.cond(p.H)
+        return said + " It has not moved, but the valley is longer." * bool(longer)
 
     start = np.column_stack([p.x, p.y])
     outlier, bunched = start.copy(), start.copy()

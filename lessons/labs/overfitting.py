@@ -99,7 +99,7 @@ def overfitting(data: Table | None = None, held_out_error: Function | None = Non
     presets = {
         "A line": {"degree": 1},
         "A cubic": {"degree": 3},
-        "Through every point": {"degree": 11, "rows": 12},
+        "As close as it can" if data else "Through every point": {"degree": 11, "rows": 12},
         "More rows": {"degree": 11, "rows": 100},
     }
     drag = Drag(fit, ("added",), "point", count=(0, 12))
@@ -135,6 +135,8 @@ def resamples() -> Plan:
         larger = "Variance is larger: each fit follows its own town's rows."
         if bias[degree] > variance[degree]:
             larger = "Bias is larger: the fits agree, and are wrong together."
+        if bias[degree] + variance[degree] < noise**2 / 4:
+            larger = "Both are small beside the square of the noise."
         return f"At degree {degree}, {said} {larger}"
 
     controls = {

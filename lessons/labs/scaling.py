@@ -44,6 +44,7 @@ def scaling(data: Table | None = None) -> Plan:
     panels.map_axes(bowl, np.zeros(2), 100, labels, "The cost, to one scale")
     for ax in (cloud, bowl):
         ax.set(xticks=[], yticks=[])
+        ax.yaxis.set_label_coords(-0.03, 0.5)
     name(wait, "The wait", "scaling, %", "steps needed", (0, 100), (1, 1e10), "y")
 
     def scaled(percent: int) -> maths.Array:

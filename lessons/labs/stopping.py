@@ -27,7 +27,7 @@ def stopping(data: Table | None = None) -> Plan:
     """A path and its distance from the bottom, marked where three rules stop it."""
     p, most = problem(data), 450
     fig, (bowl, gap) = figure(1, 1.7)
-    panels.bowl_map(bowl, p, title="The path, for y as drawn" if data else "The path, in $1000s")
+    panels.bowl_map(bowl, p, title=f"The path, always {'as drawn' if data else 'in $1000s'}")
     name(gap, "", "step", "share of distance left", (0, most), (1e-7, 1e3), "y")
     pen.key(gap, *((f"{sign} {rule}", INK) for rule, _, sign in RULES))
 
@@ -48,7 +48,7 @@ def stopping(data: Table | None = None) -> Plan:
             if at is None:
                 said.append(f"The {rule} does not fire in {len(thetas) - 1} steps.")
                 continue
-            pen.mark(bowl, thetas[at], INK, shape, 5)
+            pen.mark(bowl, thetas[at], INK, shape, 9, markerfacecolor="none", markeredgewidth=0.8)
             pen.mark(gap, (at, max(left[at], 1e-7)), INK, shape, clip_on=left[at] > 1e3)
             share = number(100 * left[at], 2)
             said.append(f"The {rule} stops at step {at}, with {share}% of the distance left.")

@@ -66,13 +66,13 @@ def learning_curve(data: Table | None = None) -> Plan:
 
 @lab
 def ridge(data: Table | None = None, ridge: Function | None = None) -> Plan:
-    """A penalised fit, beside its shrinking coefficients and its errors against λ."""
+    """A penalised fit, beside its shrinking parameters and its errors against λ."""
     source = Source(data)
     fig, (fit, sizes, miss) = figure(1.15, 0.8, 1.05)
     source.axes(fit)
     lams = np.array([float(f"{lam:.2g}") for lam in np.geomspace(1e-8, 1e3, 45)])
     limits = (1e-8, 1e3), (source.spread / 1e3, source.spread * 1e3)
-    name(sizes, "The coefficients", "penalty λ", "size of θ₁ to θ₁₁", *limits, "xy")
+    name(sizes, "The parameters", "penalty λ", "size of θ₁ to θ₁₁", *limits, "xy")
     source.error_axes(miss, "penalty λ", (1e-8, 1e3), "x")
     held, features = source.held(), partial(_powers, source)
 

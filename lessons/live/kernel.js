@@ -34,7 +34,8 @@ function* likely(spec, states, held, moving) {
 
 // Keys pressed in a lab are not the notebook's shortcuts, but for those that leave, run or save.
 function keepKey(event) {
-  const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+  const { key, shiftKey, ctrlKey, metaKey, altKey, target } = event;
+  if (key === "Enter" && target.isContentEditable) event.preventDefault(), target.blur();
   if (!(key === "Escape" || (key === "Enter" && shiftKey) || ctrlKey || metaKey || altKey)) event.stopPropagation();
 }
 
@@ -166,17 +167,33 @@ async function render({ model, el }) {
     ask();
   }
 
+  const controlAt = (target) => spec.controls.findIndex(({ id }) => target.closest(`.lab-control-${id}`));
+
+  // ipywidgets lets one type over the number beside a slider of listed values, and then ignores it.
+  function readTyped({ target }) {
+    const i = target.isContentEditable ? controlAt(target) : -1;
+    if (!spec.controls[i]?.texts.length) return;
+    const { texts, numbers } = spec.controls[i];
+    const typed = parseFloat(target.textContent.replace("−", "-").replaceAll(",", ""));
+    if (numbers.length && Number.isFinite(typed) && target.textContent !== texts[wanted[i]]) {
+      widgets[i].set("index", nearest(numbers, typed));
+      moved.add(i);
+    }
+    target.textContent = texts[widgets[i].get("index")];
+  }
+
   // The controls are beside this view, in a box that it has yet to join.
   const joined = new ResizeObserver(() => {
     if (!(root = el.closest(".lab"))) return;
     joined.disconnect();
     const notice = ({ target }) => {
-      const i = spec.controls.findIndex(({ id }) => target.closest(`.lab-control-${id}`));
+      const i = controlAt(target);
       if (i >= 0) held = [i];
       ask();
     };
     for (const type of ["pointerover", "focusin"]) root.addEventListener(type, notice);
     root.addEventListener("keydown", keepKey);
+    root.addEventListener("focusout", readTyped);
     root.addEventListener("focusout", save); // The next cell may read a value.
     view.changed();
   });

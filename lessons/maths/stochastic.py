@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from .descent import Slope, step
+from .descent import Slope
 from .model import Array, gradient
 
 Rows = NDArray[np.int_]
@@ -14,7 +14,8 @@ Rows = NDArray[np.int_]
 def epoch(X: Array, y: Array, theta: Array, alpha: float) -> Array:
     """One pass of stochastic descent: a step for each row, in the order given."""
     for i in range(len(y)):
-        theta = step(X[i : i + 1], y[i : i + 1], theta, alpha)
+        error = X[i] @ theta - y[i]
+        theta = theta - alpha * error * X[i]
     return theta
 
 

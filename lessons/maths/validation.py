@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .exact import least_squares, ridge
-from .model import Array, cost, rmse
+from .exact import ridge
+from .model import Array, cost
 
 
 def polynomial(x: Array, degree: int, low: float, high: float) -> Array:
@@ -17,8 +17,9 @@ def polynomial(x: Array, degree: int, low: float, high: float) -> Array:
 
 def held_out_error(X: Array, y: Array, m_train: int) -> float:
     """Fit on the first m_train rows, and give the RMSE on the rest."""
-    theta = least_squares(X[:m_train], y[:m_train])
-    return rmse(X[m_train:], y[m_train:], theta)
+    theta = np.linalg.lstsq(X[:m_train], y[:m_train])[0]
+    errors = X[m_train:] @ theta - y[m_train:]
+    return float(np.sqrt(np.mean(errors**2)))
 
 
 def cross_validate(X: Array, y: Array, lam: float, folds: int) -> float:

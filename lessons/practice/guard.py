@@ -25,7 +25,8 @@ MEANINGS = {  # words in an exception -> what they mean
     ("not aligned", "mismatch in its core dimension"): "The shapes in a matrix product do not "
     "fit: the last size on the left must equal the first on the right. Is something the wrong "
     "way round, or is a .T missing?",
-    ("broadcast",): "Two arrays are combined entry by entry, but their shapes differ.",
+    ("broadcast",): "Two arrays are combined entry by entry, but their shapes differ. "
+    "For a matrix product, use @ and not *.",
     ("Singular matrix",): "The matrix has no inverse: some of its columns are made of the others.",
     ("IndexError",): "An index does not fit its array. Counting starts at 0, and a flat array "
     "takes only one index, a whole number.",

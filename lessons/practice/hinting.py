@@ -16,7 +16,7 @@ HINTS = {  # one hint a line, with code in backticks
         Slope j is the mean, over the rows, of the error times that row's entry in column j.
         With `errors = X @ theta - y`, `X.T @ errors` gives every sum at once. Divide by m.""",
     "step": """The gradient points uphill. Which way should θ move, and how far?
-        Work out `gradient(X, y, theta)` once, and subtract α times it from θ, as a new array.""",
+        Work out the gradient once, and subtract α times it from θ, making a new array.""",
     "cost_settled": """How far did J fall? What is the sign of that number if J rose?
         `old_cost - new_cost` must be at least 0, and also less than `epsilon`.""",
     "standardize": """Each column has its own mean and deviation, and both come from `X_train`.
@@ -33,10 +33,10 @@ HINTS = {  # one hint a line, with code in backticks
         That total is `mean * (count - 1)`. Add the newest θ, and divide by `count`.""",
     "held_out_error": """Split the rows, fit on the first part, and measure on the second.
         `X[:m_train]` and `y[:m_train]` are for the fit; `X[m_train:]` and `y[m_train:]` are not.
-        Fit with `maths.least_squares`, then take `np.sqrt(np.mean(errors**2))` on the rest.""",
+        Fit with `np.linalg.lstsq(...)[0]`, then take `np.sqrt(np.mean(errors**2))` on the rest.""",
     "ridge": """Start from the normal equation. The penalty changes only the matrix XᵀX.
         Add λ to every entry on its diagonal except the first, which is the intercept's.
-        Make `lam * np.eye(X.shape[1])`, set its `[0, 0]` to 0, and add it to `X.T @ X`.""",
+        `np.eye(X.shape[1])` has ones down its diagonal. Set its `[0, 0]` to 0, and you have P.""",
     "momentum_step": """Find the new velocity first. Then θ moves by it.
         After `velocity = beta * velocity - alpha * grad`, return the new θ and the velocity.""",
 }

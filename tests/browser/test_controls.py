@@ -39,6 +39,16 @@ def test_a_slider_changes_the_picture_and_its_caption(notebook):
     says(lab, notebook.true_caption())
 
 
+def test_a_typed_number_moves_the_slider_and_other_typing_is_undone(notebook):
+    lab = notebook.lab("labs.fit_a_line()")
+    readout = lab.locator(".widget-readout").first
+    for typed in ("-100.3", "lots"):
+        readout.fill(typed)
+        readout.press("Enter")
+        says(lab, "h(x) = −100 +")
+        expect(readout).to_have_text("−100")
+
+
 def test_a_preset_moves_the_sliders_and_reset_moves_them_back(notebook):
     lab = notebook.lab("labs.learning_rate()")
     first, alpha = caption(lab), notebook.value("alpha")
