@@ -39,6 +39,12 @@ function keepKey(event) {
   if (!(key === "Escape" || (key === "Enter" && shiftKey) || ctrlKey || metaKey || altKey)) event.stopPropagation();
 }
 
+// A click on a slider's track would focus the cell, and so leave the arrow keys to the notebook.
+function focusSlider(event) {
+  const handle = event.target.closest(".noUi-target")?.querySelector("[role=slider]");
+  if (handle) event.preventDefault(), handle.focus({ preventScroll: true });
+}
+
 // The ipywidgets slider has no name or readable value for a screen reader, so give it them.
 function announce(root, { id, label, texts }, state) {
   const handle = root?.querySelector(`.lab-control-${id} [role=slider]`);
@@ -55,7 +61,7 @@ async function render({ model, el }) {
   const moved = new Set(); // controls whose values the kernel has yet to hear
   const flights = new Map(); // requests not yet answered
   const prefix = Math.random(); // Two views of one lab hear each other's answers.
-  let [wanted, held, root, watch, moving] = [null, [0], null, null, null];
+  let [wanted, held, root, watch, moving, painting] = [null, [0], null, null, null, null];
   let [moves, shownMove, sent, waitingSince] = [0, 0, 0, 0];
   let [frameMs, tripMs] = [BATCH_MS / 2, Infinity];
 
@@ -136,9 +142,12 @@ async function render({ model, el }) {
       return !cache.has(key) && !asked.has(key) && asked.add(key);
     };
     const urgent = [...flights.values()].filter(({ move }) => move).length;
-    if (urgent <= 2 * depth - 1 && lacking(wanted)) send([wanted], moves);
-    if (frameMs > 100 || !root?.matches(":hover, :focus-within")) return;
-    const size = clamp(Math.round(BATCH_MS / frameMs), 1, 8);
+    const slow = frameMs > 100; // a learner's function, which must not build up a queue
+    if (urgent <= (slow ? 0 : 2 * depth) && lacking(wanted)) send([wanted], moves);
+    if (slow || !root?.matches(":hover, :focus-within")) return;
+    // A nearby kernel shares the processor with the browser, so let a missed frame be painted first.
+    if (depth === 1 && (waitingSince || painting)) return;
+    const size = clamp(Math.round((depth === 1 ? BATCH_MS / 2 : BATCH_MS) / frameMs), 1, 8);
     const batch = [];
     for (const states of likely(spec, wanted, held, moving)) {
       if (flights.size >= depth) return;
@@ -162,6 +171,8 @@ async function render({ model, el }) {
         [shownMove, waitingSince] = [flight.move, performance.now()];
         view.paint(frames[0], false);
       }
+      if (flight.keys.includes(keyOf(wanted)) && !painting)
+        painting = requestAnimationFrame(() => setTimeout(() => ((painting = null), ask())));
     }
     show();
     ask();
@@ -193,8 +204,10 @@ async function render({ model, el }) {
     };
     for (const type of ["pointerover", "focusin"]) root.addEventListener(type, notice);
     root.addEventListener("keydown", keepKey);
+    root.addEventListener("mousedown", focusSlider, true);
     root.addEventListener("focusout", readTyped);
-    root.addEventListener("focusout", save); // The next cell may read a value.
+    // The next cell may read a value.
+    root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || save());
     view.changed();
   });
   joined.observe(el);

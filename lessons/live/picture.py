@@ -33,6 +33,12 @@ class _Renderer(RendererSVG):
     def __init__(self, size: tuple[float, ...], file: io.StringIO) -> None:
         super().__init__(size[0], size[1], file, metadata=NO_METADATA)  # type: ignore[no-untyped-call]
 
+    def open_group(self, s: str, gid: str | None = None) -> None:
+        """No <g> round each artist: the browser would have to match styles to every one."""
+
+    def close_group(self, s: str) -> None:
+        pass
+
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
         # matplotlib keeps these sizes for one renderer only, and each frame has a new renderer.
         return _measure(s, prop.copy(), ismath)
