@@ -31,7 +31,7 @@ def held_out(rows, degree):
 def test_the_town_follows_the_quoted_formula_with_noise_of_25():
     town = data.simulated(20_000)
     assert rms(town.y - truth(town.X[:, 0])) == approx(25, rel=0.02)
-    assert says(10, "500(1 − e^(−x/1.2))")
+    assert says(10, r"500\left(1 - e^{-x/1.2}\right)")
 
 
 def test_a_line_looks_right_on_the_first_sales_and_underfits_them_all():

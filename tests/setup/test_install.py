@@ -22,7 +22,7 @@ def files(folder):
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory, copy_checkout, run):
-    names = "lessons", "notebooks", "pyproject.toml", "README.md", "LICENSE", ".gitignore"
+    names = "lessons", "notebooks", "server", "pyproject.toml", "README.md", "LICENSE", ".gitignore"
     folder = copy_checkout(tmp_path_factory.mktemp("source"), *names, ".gitattributes")
     who = "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"
     for words in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
@@ -49,6 +49,8 @@ def test_an_install_has_the_whole_course_and_its_command(route, source, run, tmp
     package = Path(run(python, "-c", "import lessons; print(*lessons.__path__)", cwd=home).strip())
     assert package.is_relative_to(source if route == "editable" else home)
     assert files(source / "lessons").items() <= files(package).items()
+    assert (home / "etc/jupyter/jupyter_server_config.d/downhill.json").is_file()
+    assert Path(paths["purelib"], "downhill_nodelay.py").is_file()
     project = tomllib.loads((source / "pyproject.toml").read_text("utf-8"))["project"]
     assert run(downhill, "--version", cwd=tmp_path).strip() == project["version"]
     assert "downhill copy DIR" in run(downhill, "--help", cwd=tmp_path)
