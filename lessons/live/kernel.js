@@ -212,7 +212,14 @@ async function render({ model, el }) {
   });
   joined.observe(el);
 
-  const retry = () => (flights.clear(), pause());
+  // Whatever was on its way is lost, and ipywidgets is about to set the controls to the kernel's
+  // values. So send ours first, past its queue, which still waits for answers that will never come.
+  function retry() {
+    flights.clear();
+    widgets.forEach((widget, i) => moved.add(i) && Object.assign(widget, { _pending_msgs: 0, _msg_buffer: null }));
+    pause();
+  }
+
   widgets.forEach((widget, i) => {
     widget.on(`change:${spec.controls[i].trait}`, view.changed, view);
     widget.save_changes = () => moved.add(i);

@@ -135,6 +135,18 @@ def test_a_lab_reports_a_lost_connection_and_a_restart_in_mid_drag(server, page)
         lab.get_by_role("slider").press("ArrowLeft")
         says(lab, "n = 999")
 
+        proxy.delay = 4  # This time the new value is on its way when the connection drops.
+        page.mouse.click(*place(lab.locator(".noUi-base"), 0.55))
+        warns(lab, "busy")
+        chosen = int(lab.locator(".widget-readout").inner_text())
+        proxy.cut()
+        warns(lab, "connection")
+        proxy.delay = 0
+        proxy.mend()
+        page.evaluate(f"() => {KERNEL}.reconnect()")
+        says(lab, f"n = {chosen}")
+        assert notebook.execute("", "lab.controls['n'].value") == chosen
+
         lab = notebook.lab("counter()")
         finish = begin_drag(page, lab)
         page.evaluate(f"() => {KERNEL}.restart()")
