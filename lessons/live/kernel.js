@@ -11,7 +11,7 @@ const keyOf = (states) => JSON.stringify(states, round);
 
 // The states that the learner may reach next, the likeliest first. Most would be passed by before
 // they arrived if the controls were moving, so those wait for a pause.
-function* likely(spec, states, held, moving) {
+function* likely(spec, states, held, moving, aim) {
   const places = spec.controls.map(({ stops }, i) => nearest(stops, states[i]));
   const shifted = (from, i, by) => {
     const stop = spec.controls[i].stops[places[i] + by];
@@ -21,14 +21,15 @@ function* likely(spec, states, held, moving) {
     for (let by = from; by <= to; by++)
       for (const i of controls) yield* [shifted(states, i, by), shifted(states, i, -by)];
   }
+  if (aim !== null) for (const by of [0, 1, -1]) yield shifted(states, held[0], aim + by - places[held[0]]);
   if (held.length === 1) yield* along(held, 1, 25);
   if (moving) return;
   if (held.length === 2)
-    for (const a of [0, 1, -1, 2, -2])
-      for (const b of [0, 1, -1, 2, -2]) yield shifted(shifted(states, held[0], a), held[1], b);
+    for (const a of [0, 1, -1])
+      for (const b of [0, 1, -1]) yield shifted(shifted(states, held[0], a), held[1], b);
   for (const [, changes] of spec.presets)
     if (!Object.values(changes).includes(null)) yield presetStates(spec, changes);
-  yield* along([...states.keys()], 1, 2);
+  yield* along([...states.keys()], 1, 1);
   if (held.length === 1) yield* along(held, 26, 220);
 }
 
@@ -62,7 +63,8 @@ async function render({ model, el }) {
   const flights = new Map(); // requests not yet answered
   const prefix = Math.random(); // Two views of one lab hear each other's answers.
   let [wanted, held, root, watch, moving, painting] = [null, [0], null, null, null, null];
-  let [moves, shownMove, sent, waitingSince] = [0, 0, 0, 0];
+  let [moves, pausedAt, shownMove, sent, waitingSince] = [0, 0, 0, 0, 0];
+  let aim = null; // the stop under the pointer, where a click on a slider's track would go
   let [frameMs, tripMs] = [BATCH_MS / 2, Infinity];
 
   const view = mount(el, spec, {
@@ -72,7 +74,7 @@ async function render({ model, el }) {
       moved.add(index(name));
     },
     hold(...names) {
-      held = names.map(index);
+      [held, aim] = [names.map(index), null];
       ask();
     },
     want(states) {
@@ -100,7 +102,7 @@ async function render({ model, el }) {
   }
 
   function pause() {
-    moving = null;
+    [moving, pausedAt] = [null, moves];
     save();
     report();
     ask();
@@ -145,11 +147,12 @@ async function render({ model, el }) {
     const slow = frameMs > 100; // a learner's function, which must not build up a queue
     if (urgent <= (slow ? 0 : 2 * depth) && lacking(wanted)) send([wanted], moves);
     if (slow || !root?.matches(":hover, :focus-within")) return;
-    // A nearby kernel shares the processor with the browser, so let a missed frame be painted first.
-    if (depth === 1 && (waitingSince || painting)) return;
+    // A nearby kernel shares the processor with the browser. So let a missed frame be painted
+    // first, and after a lone move, wait to see whether it is the start of a drag.
+    if (depth === 1 && (waitingSince || painting || moves === pausedAt + 1)) return;
     const size = clamp(Math.round((depth === 1 ? BATCH_MS / 2 : BATCH_MS) / frameMs), 1, 8);
     const batch = [];
-    for (const states of likely(spec, wanted, held, moving)) {
+    for (const states of likely(spec, wanted, held, moving, aim)) {
       if (flights.size >= depth) return;
       if (states && lacking(states) && batch.push(states) === size) send(batch.splice(0), 0);
     }
@@ -197,12 +200,15 @@ async function render({ model, el }) {
   const joined = new ResizeObserver(() => {
     if (!(root = el.closest(".lab"))) return;
     joined.disconnect();
-    const notice = ({ target }) => {
+    const notice = ({ type, target, clientX, buttons }) => {
+      if (type === "pointermove" && (buttons || !target.closest(".noUi-base"))) return void (aim = null);
       const i = controlAt(target);
+      const track = type === "pointermove" && target.closest(".noUi-base").getBoundingClientRect();
+      aim = track ? Math.round(((clientX - track.left) / track.width) * (spec.controls[i].stops.length - 1)) : null;
       if (i >= 0) held = [i];
       ask();
     };
-    for (const type of ["pointerover", "focusin"]) root.addEventListener(type, notice);
+    for (const type of ["pointerover", "pointermove", "focusin"]) root.addEventListener(type, notice);
     root.addEventListener("keydown", keepKey);
     root.addEventListener("mousedown", focusSlider, true);
     root.addEventListener("focusout", readTyped);

@@ -80,6 +80,18 @@ def test_a_lab_that_is_left_alone_draws_nothing_ahead(notebook):
     assert notebook.execute("", "list(drawn)") == [0]
 
 
+def test_the_far_stop_under_the_pointer_is_drawn_before_it_is_clicked(notebook):
+    lab = notebook.lab("counter()")
+    notebook.page.mouse.move(*place(lab.locator(".noUi-base"), 0.8))
+    notebook.settle()
+    with notebook.busy():
+        notebook.page.mouse.down()
+        notebook.page.mouse.up()
+        chosen = int(lab.locator(".widget-readout").inner_text())
+        assert chosen > 700
+        says(lab, f"n = {chosen}")
+
+
 def test_pictures_are_dropped_when_a_cell_changes_what_the_learners_function_uses(notebook):
     notebook.execute(
         "sign = -1\n"
