@@ -204,7 +204,8 @@ async function render({ model, el }) {
       if (type === "pointermove" && (buttons || !target.closest(".noUi-base"))) return void (aim = null);
       const i = controlAt(target);
       const track = type === "pointermove" && target.closest(".noUi-base").getBoundingClientRect();
-      aim = track ? Math.round(((clientX - track.left) / track.width) * (spec.controls[i].stops.length - 1)) : null;
+      const share = track && (Math.floor(clientX) - track.left) / track.width; // Clicks are in whole pixels.
+      aim = track ? Math.round(share * (spec.controls[i].stops.length - 1)) : null;
       if (i >= 0) held = [i];
       ask();
     };
