@@ -26,6 +26,7 @@ class Problem:
     noun: str = "house"
     note: str = ""  # what was done to the data, for the caption
     intercept: bool = True
+    feature: str = ""  # its name in the table, before any change of units
 
     def __post_init__(self) -> None:
         self.X = maths.with_ones(self.x) if self.intercept else self.x[:, None]
@@ -153,12 +154,14 @@ def problem(data: Table | None, intercept: bool = True, yours: Any = None) -> Pr
     if len(y) > MOST_DOTS:
         note += f" Only a sample of the {len(y):,} rows is drawn."
     p = Problem(x, y, xlabel, ylabel, "row" if data else "house", note, intercept)
+    p.feature = table.features[0]
     return p.sampled() if yours else p
 
 
 def scaled_problem(data: Table | None) -> Problem:
     """The problem on z-scores, with a close-up map on which stochastic noise can be seen."""
-    p, label = problem(data).sampled(), checked(data, houses).features[0].split(", ")[0]
+    p = problem(data).sampled()
+    label = p.feature.split(", ")[0]
     p = replace(p, x=maths.standardize(p.x, p.x), xlabel=f"{label}, as a z-score")
     p.reach = max(1.6 * np.sqrt(2 * p.floor), 0.01 * p.reach)
     return p
