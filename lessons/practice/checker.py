@@ -1,5 +1,6 @@
 """Try a learner's function, and say what came of it."""
 
+import dis
 from copy import deepcopy
 from dataclasses import dataclass
 from html import escape
@@ -63,6 +64,18 @@ def check(name: str, function: Function) -> Result:
     )
 
 
+def _names(function: Function, *kinds: str) -> list[str]:
+    """The names that a function looks up, in the given ways."""
+    steps = dis.get_instructions(function) if hasattr(function, "__code__") else ()
+    return sorted({step.argval for step in steps if step.opname in kinds})
+
+
+def _borrowed(function: Function) -> list[str]:
+    """The notebook's own arrays that a function reads."""
+    used = _names(function, "LOAD_GLOBAL")
+    return [name for name in used if isinstance(function.__globals__.get(name), np.ndarray)]
+
+
 def examine(name: str, function: Function) -> tuple[bool, list[str]]:
     given, changed = cases(name), set()
     names = list(signature(function).parameters)
@@ -100,6 +113,11 @@ def examine(name: str, function: Function) -> tuple[bool, list[str]]:
     if not all(trial.right for trial in trials):
         with np.errstate(all="ignore"):
             faults.append(diagnose(name, trials, call))
+        if arrays := _borrowed(function):
+            faults.append(
+                f"It reads {' and '.join(arrays)} from elsewhere in the notebook, but is tried on "
+                "data of other sizes. Make all that it needs from its arguments."
+            )
     elif name == "standardize":
         rows = maths.with_ones([1, 5])
         if not (edge := attempt({"X_train": rows, "X": rows})).right:
@@ -123,5 +141,9 @@ def examine(name: str, function: Function) -> tuple[bool, list[str]]:
         notes.append(
             "Take care: it fails on an integer θ, such as np.array([1, 2]), because an array of "
             "integers cannot hold fractions. Start with theta = theta.astype(float)."
+        )
+    if "inv" in _names(function, "LOAD_ATTR", "LOAD_METHOD", "LOAD_GLOBAL"):
+        notes.append(
+            "Take care: np.linalg.solve is less work than an inverse, and often more exact."
         )
     return True, notes

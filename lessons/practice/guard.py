@@ -26,7 +26,10 @@ MEANINGS = {  # words in an exception -> what they mean
     "fit: the last size on the left must equal the first on the right. Is something the wrong "
     "way round, or is a .T missing?",
     ("broadcast",): "Two arrays are combined entry by entry, but their shapes differ. "
-    "For a matrix product, use @ and not *.",
+    "Compare their shapes. If you meant a matrix product, use @ and not *.",
+    ("inhomogeneous",): "Things of different shapes are used as one array. If they came from "
+    "np.linalg.lstsq, it returns four things, and [0] picks θ.",
+    ("must be square",): "solve and inv need a square matrix, such as X.T @ X.",
     ("Singular matrix",): "The matrix has no inverse: some of its columns are made of the others.",
     ("IndexError",): "An index does not fit its array. Counting starts at 0, and a flat array "
     "takes only one index, a whole number.",

@@ -424,3 +424,28 @@ def test_any_constant_factor_is_reported_with_its_value(factor):
 )
 def test_no_fixed_value_passes_or_breaks_the_check(name, value):
     assert not check(name, lambda *case: value).passed
+
+
+def test_an_array_borrowed_from_the_notebook_is_named(cell):
+    code = "def f(X, y, lam):\n    return np.linalg.solve(X.T @ X + lam * P, X.T @ y)"
+    result = check("ridge", cell(f"P, X = np.diag([0] + [1] * 11), np.ones(3)\n{code}")["f"])
+    assert not result.passed
+    assert "It reads P from elsewhere" in result.message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "words"),
+    [
+        ("held_out_error", "return X @ np.linalg.lstsq(X, y)", "[0] picks θ"),
+        ("normal_equation", "return np.linalg.solve(X, y)", "need a square matrix"),
+    ],
+)
+def test_slips_with_numpys_solvers_are_put_in_plain_words(cell, name, body, words):
+    assert words in check(name, write(cell, name, body)).message
+
+
+def test_an_inverse_passes_with_a_word_for_solve(cell):
+    body = "return np.linalg.inv(X.T @ X) @ X.T @ y"
+    result = check("normal_equation", write(cell, "normal_equation", body))
+    assert result.passed and "np.linalg.solve" in result.message
+    assert "Take care" not in check("normal_equation", maths.normal_equation).message
