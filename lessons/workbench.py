@@ -20,6 +20,7 @@ from .live.cells import close_on_rerun, close_widget
 UPLOADS = Path("uploads")
 MOST_BYTES = 10_000_000  # Jupyter cuts the connection at a message just over this size.
 WIDE = {"layout": {"width": "27em"}}
+ALERT = "font-weight: 600; border-left: 4px solid #e73; padding: 0.3em 0.8em"
 DECIMALS = [("as the file suggests", ""), ("1,234.5", "."), ("1.234,5", ",")]
 
 
@@ -55,8 +56,8 @@ def _show(widget: Any, purpose: str) -> None:
     display({"text/html": ASLEEP.format(text)}, raw=True)
 
 
-def _text(words: str) -> str:
-    return _compact(f'<div {PLAIN} style="white-space: pre-wrap">{escape(words)}</div>')
+def _text(words: str, style: str = "") -> str:
+    return _compact(f'<div {PLAIN} style="white-space: pre-wrap; {style}">{escape(words)}</div>')
 
 
 def _compact(html: str) -> str:
@@ -138,7 +139,7 @@ class Chooser:
         except (ValueError, OSError) as error:
             said = str(error).replace("Give features=.", "Choose at least one feature.")
             self._problem = said.replace("Give the right one.", "Choose one under “numbers”.")
-            self.report.value = _text(self._problem)
+            self.report.value = _text(self._problem, ALERT)
         finally:
             self._busy = False
 
@@ -161,6 +162,7 @@ class Chooser:
         self._sheet = sheet = read_sheet(self._file or HOUSES_FILE)
         self.preview.value, self.decimal.value = _compact(sheet.preview()), ""
         self.target.options = self.features.options = sheet.names
+        self.features.rows = min(max(len(sheet.names), 4), 10)
         *self.features.value, self.target.value = sheet.numeric or sheet.names
         self._choose()
 
@@ -199,9 +201,10 @@ def save_button(names: Sequence[str], columns: Sequence[Collection[Any]]) -> Non
     def save(_: Any) -> None:
         try:
             path = save_csv(name.value, names, columns, overwrite=replace.value)
-            said.value = _text(f"Saved {path}. To download it, right-click it in the file browser.")
+            what = f"{path}, with {len(columns[0]):,} rows of {', '.join(names)}"
+            said.value = _text(f"Saved {what}. To download it, right-click it in the file browser.")
         except ValueError as error:
-            said.value = _text(str(error).replace("overwrite=True", "tick the box"))
+            said.value = _text(str(error).replace("overwrite=True", "tick the box"), ALERT)
         replace.value = False
 
     button.on_click(save)

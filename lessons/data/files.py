@@ -120,7 +120,9 @@ def _workbook(path: Path, name: str | None, notes: list[str]) -> Iterator[Source
                 if name not in titles:
                     raise ValueError(f"It has no sheet {name!r}. Its sheets are {titles}.")
                 if len(titles) > 1:
-                    notes.append(f"Read sheet {name!r} of {titles}; sheet= chooses another.")
+                    notes.append(
+                        f"Read sheet {name!r} of {titles}; load_table's sheet= chooses another."
+                    )
                 yield rows(name), ""
     except (zipfile.BadZipFile, zlib.error, KeyError, IndexError, SyntaxError, OSError):
         raise ValueError(NOT_A_TABLE) from None

@@ -48,13 +48,22 @@ def some_rows(rows: Sequence[int] | NDArray[np.int64]) -> str:
     return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:5]))}{more}"
 
 
-def piles(name: str, values: Array) -> list[str]:
-    """Notes on a smallest or largest value that is far commoner than the values next to it."""
+def oddities(name: str, values: Array, rows: NDArray[np.int64]) -> list[str]:
+    """Notes on a smallest or largest value that is far from the others, or far commoner."""
     levels, counts = np.unique(values, return_counts=True)
-    ends = [("smallest", levels[0], counts), ("largest", levels[-1], counts[::-1])]
-    return [
-        f"{name!r} has its {end} value, {level:.10g}, in {tally[0]:,} rows. If that is a cap or "
-        "a code for 'not measured', it bends the fit: empty those cells to leave the rows out."
-        for end, level, tally in ends
-        if len(levels) > 10 and tally[0] > max(3 * tally[1:6].max(), len(values) / 200)
-    ]
+    notes = []
+    for end, way in (("smallest", 1), ("largest", -1)) if len(levels) > 4 else ():
+        (level, second, last), tally = levels[::way][[0, 1, -1]].tolist(), counts[::way]
+        if abs(level - second) > 3 * abs(second - last):
+            where = (
+                f"far from all the rest, in {some_rows(rows[values == level])}. If that is a slip"
+            )
+        elif len(levels) > 10 and tally[0] > max(3 * tally[1:6].max(), len(values) / 200):
+            where = f"in {tally[0]:,} rows. If that is a cap"
+        else:
+            continue
+        notes.append(
+            f"{name!r} has its {end} value, {level:.10g}, {where} or a code for 'not measured', "
+            "it bends the fit: empty those cells to leave the rows out."
+        )
+    return notes

@@ -25,6 +25,8 @@ def save_csv(
             f"There are {len(names)} names for columns of lengths {lengths}. "
             "Give one name for each column, and columns of one length."
         )
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise ValueError(f"This saves CSV, which spreadsheets open. Name it {path.stem}.csv.")
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_safe, names))

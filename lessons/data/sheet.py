@@ -14,7 +14,7 @@ from . import cells
 from .columns import Column, Mask
 from .files import open_rows
 from .layout import read_columns
-from .report import LoadedTable, html_table, piles, some_rows
+from .report import LoadedTable, html_table, oddities, some_rows
 
 Choice = str | int
 Choices = Choice | Iterable[Choice] | None
@@ -72,7 +72,7 @@ class Sheet:
             if column in self._numbers or column is chosen[0]:
                 mark = self._decimal(column, decimal, notes)
                 values.append((column.name, column.values(keep, mark, rows, notes)))
-                notes += piles(*values[-1])
+                notes += oddities(*values[-1], rows)
             else:
                 values += column.indicators(keep, notes)
         if keep[-1] and any(TOTAL.match(c.blocks[-1].split("\0")[-1]) for c in self._columns):

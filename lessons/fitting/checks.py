@@ -48,11 +48,12 @@ def table(values: Any, what: str, names: Sequence[str] = ()) -> Array:
     with np.errstate(all="ignore"):
         if np.isfinite(np.linalg.norm(numbers)):  # The quickest way to find that all is well.
             return numbers
+    bounds = f" between -{LARGEST} and {LARGEST}"
     for row, column in np.argwhere(~(np.abs(numbers) <= LARGEST))[:1]:
         raise ValueError(
             f"{what} has {str(cells[row, column])[:40]!r} in row {row}, column "
             f"{repr(names[column]) if names else column} (counting from 0). Remove that row, "
-            f"or put a number between -{LARGEST} and {LARGEST} there."
+            f"or put a number{bounds * bool(np.isfinite(numbers[row, column]))} there."
         )
     return numbers
 

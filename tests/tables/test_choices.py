@@ -125,3 +125,18 @@ def test_saving_overwrites_only_when_asked_and_only_with_a_whole_table(write):
     assert path.read_text() == "precious"
     save_csv(path, ["x", "y"], [[1], [2]], overwrite=True)
     assert load_table(path, "y", "x").y.tolist() == [2]
+
+
+def test_a_value_far_from_all_the_rest_is_pointed_out_with_its_row_and_kept(write):
+    text = "sleep,y\n" + "".join(f"{hours},{i}\n" for i, hours in enumerate([7, 6, -999, 8, 5, 9]))
+    table = load_table(write(text))
+    assert -999 in table.X
+    assert "'sleep' has its smallest value, -999, far from all the rest, in row 4" in repr(table)
+    assert "largest" not in repr(table) and "'y' has" not in repr(table)
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "OUT.XLS", "out.ods"])
+def test_csv_is_not_saved_under_a_workbooks_name(tmp_path, name):
+    with pytest.raises(ValueError, match=r"(?i)Name it out\.csv"):
+        save_csv(tmp_path / name, ["a"], [[1]])
+    assert not list(tmp_path.iterdir())
