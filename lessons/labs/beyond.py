@@ -20,43 +20,45 @@ def momentum_race(data: Table | None = None, momentum_step: Function | None = No
     """Three paths down one valley, beside their costs by step."""
     p, most = problem(data), 120
     fig, (bowl, gap) = figure(1, 1.3)
-    panels.bowl_map(bowl, p)
-    panels.excess_axes(gap, most)
-    rivals = ("— plain", PATH), ("- - momentum", RIVAL), ("··· Adam", INK)
-    pen.key(gap, *([("— your momentum", PATH)] if momentum_step else rivals))
     start = p.far(-0.85, 0.25)
+    panels.map_axes(bowl, 0.6 * p.best + 0.4 * start, 0.6 * p.reach)
+    panels.contours(bowl, p.H, p.best)
+    pen.star(bowl, p.best)
+    panels.excess_axes(gap, most)
+    mover = "your momentum" if momentum_step else "momentum"
+    pen.key(gap, ("— plain", PATH), (f"- - {mover}", RIVAL), ("··· Adam", INK))
 
     def draw(
         steps: int, alpha: float, beta: float, momentum_alpha: float, adam_alpha: float
     ) -> str:
-        runners: dict[str, Any] = {
-            "plain": (maths.plain(p.slope, alpha), PATH, "-"),
-            "momentum": (maths.momentum(p.slope, momentum_alpha, beta), RIVAL, "--"),
-            "Adam": (maths.adam(p.slope, adam_alpha), INK, ":"),
-        }
-        if momentum_step:
-            runners = {"momentum": (runners["momentum"][0], FAINT, "--")}
-        said = []
-        for who, (update, colour, style) in runners.items():
-            run = maths.descend(update, start, most).thetas
-            gaps = p.excess(run)
-            panels.path(bowl, run[: steps + 1], colour, beads=0, linestyle=style)
+        def run(update: maths.Update) -> Array:
+            return maths.descend(update, start, most).thetas
+
+        def show(who: str, thetas: Array, colour: Any, style: str) -> str:
+            gaps = p.excess(thetas)
+            panels.path(bowl, thetas[: steps + 1], colour, beads=0, linestyle=style)
             panels.curve(gap, gaps[: steps + 1], colour, linestyle=style)
             last = np.flatnonzero(gaps >= 0.01).max(initial=-1) + 1
-            said.append(f"{who} {last if last < len(gaps) else f'not in {most}'}")
-        if not momentum_step:
-            return f"Steps until J stays within 0.01% of the lowest: {', '.join(said)}."
-        take, velocity = tame(momentum_step, 2, 2), np.zeros(2)
+            if np.linalg.norm(thetas[-1]) > maths.BOUND:
+                return f"{who} diverges"
+            return f"{who} {last if last < len(gaps) else f'not in {len(gaps) - 1}'}"
 
-        def yours(theta: Array) -> Array:
-            nonlocal velocity
-            theta, velocity = take(theta, velocity, p.slope(theta), momentum_alpha, beta)
-            return theta
+        plain = show("plain", run(maths.plain(p.slope, alpha)), PATH, "-")
+        adam = show("Adam", run(maths.adam(p.slope, adam_alpha)), INK, ":")
+        thetas, remark = run(maths.momentum(p.slope, momentum_alpha, beta)), ""
+        if momentum_step:
+            show("", right := thetas, FAINT, "-")
+            take, velocity = tame(momentum_step, 2, 2), np.zeros(2)
 
-        thetas, remark = your_run(yours, start, steps)
-        panels.path(bowl, thetas, beads=0)
-        panels.curve(gap, p.excess(thetas))
-        return verdict(thetas[1:], run[1:]) + remark
+            def yours(theta: Array) -> Array:
+                nonlocal velocity
+                theta, velocity = take(theta, velocity, p.slope(theta), momentum_alpha, beta)
+                return theta
+
+            thetas, slow = your_run(yours, start, most)
+            remark = f" {verdict(thetas[1:], right[1:])}{slow}"
+        said = f"{plain}, {show(mover, thetas, RIVAL, '--')}, {adam}"
+        return f"Steps until J stays within 0.01% of the lowest: {said}.{remark}"
 
     flat, steep = np.sqrt(np.linalg.eigvalsh(p.H))  # The best settings follow from these.
     beta, alpha = ((steep - flat) / (steep + flat)) ** 2 + 0.01, 3.6 / (steep + flat) ** 2
@@ -122,11 +124,13 @@ def landscape(f: Function | None = None) -> Plan:
             return f"This run reaches a place where f fails. {error}"
         panels.path(ground, np.clip(path, -FAR, FAR))
         panels.curve(height, np.clip(values, -FAR, FAR))
+        if not any(limits[0] <= value <= limits[1] for value in values):
+            pen.note(height, "The whole run is off this chart.", PATH)
         if len(values) < len(path):
             return "This run leaves the map. Either α is too large, or f falls without end."
         # A short step alone would not do, as lesson 05 shows: it must be short for its α.
         resting = np.abs(np.diff(path[-3:], axis=0)).max() < 0.02 * alpha / (1 - beta)
-        rests = "comes to rest" if resting else "is still moving"
+        rests = "has almost stopped" if resting else "is still moving"
         end, value = listed(path[-1].round(2)), number(round(values[-1], 4))
         return f"This run {rests} at {end}, where f = {value}."
 

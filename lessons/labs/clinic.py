@@ -12,7 +12,7 @@ from ..maths import Array
 from . import panels, pen
 from .course import Plan, lab
 from .curves import Rows, Source, errors
-from .theme import BEST, DATA, UNSEEN, figure, name, number
+from .theme import DATA, UNSEEN, figure, name, number
 
 STEPS = 150
 Case = dict[str, Any]
@@ -20,12 +20,9 @@ HEALTHY: Case = {"share": 0.5, "scaled": True, "degree": 4, "rows": 80}  # share
 FAULTS: dict[str, tuple[Case, str]] = {  # what is wrong -> its settings, and its sign
     "α is too large": ({"share": 1.04}, "both errors grow without end"),
     "α is too small": ({"share": 0.002}, "both errors are still falling, slowly and steadily"),
-    "features are not scaled": ({"scaled": False}, "the errors drop at once, then barely move"),
-    "it underfits": ({"degree": 1}, "both errors settle together, well above the noise"),
-    "it overfits": (
-        {"degree": 9, "rows": 8},
-        "training error is under the noise, held-out far above",
-    ),
+    "features are not scaled": ({"scaled": False}, "descent stalls, far from most of the dots"),
+    "it underfits": ({"degree": 1}, "the fit runs through the dots, but cannot bend with them"),
+    "it overfits": ({"degree": 9, "rows": 8}, "only the training error is under the noise"),
 }
 CURES: dict[str, Callable[[Case], Case]] = {
     "none yet": lambda case: {},
@@ -37,8 +34,8 @@ CURES: dict[str, Callable[[Case], Case]] = {
 }
 
 
-def treat(source: Source, case: int, cure: str) -> tuple[str, int, Rows, Array, list[Array]]:
-    """A case's fault, noise and rows; then, after the cure, its last curve and errors by step."""
+def treat(source: Source, case: int, cure: str) -> tuple[str, int, int, Rows, Array, list[Array]]:
+    """A case's fault and noise; then, after the cure, its degree, rows, curve and errors."""
     chance = np.random.RandomState(case)
     fault, noise = list(FAULTS)[chance.randint(len(FAULTS))], chance.randint(12, 26)
     ill = HEALTHY | FAULTS[fault][0]
@@ -52,7 +49,7 @@ def treat(source: Source, case: int, cure: str) -> tuple[str, int, Rows, Array, 
     alpha = now["share"] * maths.alpha_limit(maths.hessian(X))
     run = maths.descend(maths.plain(maths.batch_slope(X, train.y), alpha), 0 * X[0], STEPS)
     misses = errors(features, run.thetas, train, source.held(noise))
-    return fault, noise, train, features(source.grid) @ run.thetas[-1], misses
+    return fault, noise, degree, train, features(source.grid) @ run.thetas[-1], misses
 
 
 @lab
@@ -65,13 +62,13 @@ def clinic() -> Plan:
     pen.key(miss, ("— training", DATA), ("- - held-out", UNSEEN))
 
     def draw(case: int, diagnosis: str, cure: str) -> str:
-        fault, noise, train, heights, (seen, unseen) = treat(source, case, cure)
+        fault, noise, degree, train, heights, (seen, unseen) = treat(source, case, cure)
         source.show(fit, train, source.held(noise), heights)
-        pen.level(miss, noise, BEST)
-        pen.label(miss, (STEPS, noise), "noise", BEST, -2, -3)
+        panels.floor(miss, noise, "noise")
         panels.curve(miss, seen, DATA)
         panels.curve(miss, unseen, UNSEEN, linestyle="--")
-        said = f"The held-out miss is {number(unseen[-1], 2)}, against noise of {noise}. "
+        said = f"With degree {degree} and {len(train.y)} rows, the held-out miss is"
+        said += f" {number(unseen[-1], 2)}, against noise of {noise}. "
         if cure != "none yet":
             said += "Cured. " if unseen[-1] < 1.3 * noise else "That is not the cure. "
         if diagnosis == fault and "not the cure" in said:

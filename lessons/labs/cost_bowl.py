@@ -37,7 +37,7 @@ def parabola(data: Table | None = None, cost: Function | None = None) -> Plan:
         pen.mark(right, (theta1, float(J)), FIT)
         way = "falls as θ₁ rises" if theta1 < p.best[0] else "falls as θ₁ falls"
         if abs(theta1 - p.best[0]) < 0.01 * p.reach:
-            way = "is level: this is the bottom"
+            way = "is almost level: this is the bottom, or very near it"
         return f"The slope θ₁ = {number(theta1)} costs J = {number(J, 4)}. Here the cost {way}."
 
     shares = {"Too flat": 0.2, "The bottom": 1, "Too steep": 1.8}
@@ -126,7 +126,7 @@ def bowl_3d(data: Table | None = None) -> Plan:
 
     along = np.degrees(np.arctan2(outline[0, 1], outline[0, 0])) % 180  # the valley's direction
     controls = {
-        "turn": slider("turn", range(-180, 181, 3), -21, "{}°".format),
+        "turn": slider("turn", range(-180, 181, 3), -21, lambda angle: f"{number(angle)}°"),
         "tilt": slider("tilt", range(0, 91, 3), 27, "{}°".format),
         "height": slider("slice height", range(2, 101, 2), 50, "{}%".format),
     }

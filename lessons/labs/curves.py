@@ -13,6 +13,8 @@ from . import panels, pen
 from .problem import problem, sample
 from .theme import BEST, DATA, FIT, UNSEEN, name, number
 
+NOISE = 25
+
 
 class Rows(NamedTuple):
     x: Array
@@ -33,14 +35,14 @@ class Source:
         self.spread = float(p.y.std())
         self.note = p.note.replace("is drawn", "is used") if len(p.y) > most + 300 else p.note
 
-    def train(self, m: int, seed: int, noise: float = 25) -> Rows:
+    def train(self, m: int, seed: int, noise: float = NOISE) -> Rows:
         if not self.real:
             town = simulated(m, noise, seed)
             return Rows(town.X[:, 0], town.y)
         rows = np.random.RandomState(seed).permutation(self.order[: self.most])[:m]
         return Rows(self.p.x[rows], self.p.y[rows])
 
-    def held(self, noise: float = 25) -> Rows:
+    def held(self, noise: float = NOISE) -> Rows:
         if not self.real:
             return self.train(300, 0, noise)  # Labs use seeds from 1 for training.
         return Rows(self.p.x[self.order[self.most :]], self.p.y[self.order[self.most :]])

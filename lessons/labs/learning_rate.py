@@ -40,7 +40,8 @@ def behaviour(p: Problem, alpha: float, reveal: bool) -> str:
         how = "jumps across the valley at each step, but lands nearer its floor"
         return f"Zigzagging: {rate} {how}."
     if flat**STEPS > 0.5:
-        return f"Crawling: {rate} takes such short steps that {STEPS} of them are far too few."
+        how = f"takes such short steps that {STEPS} of them go under half the way along the valley"
+        return f"Crawling: {rate} {how}."
     return f"Converging: {rate} drops into the valley and then follows it toward the bottom."
 
 

@@ -81,12 +81,14 @@ def work() -> Plan:
             f" {number(counts[0], 2)} multiplications, and {number(steps)} steps of descent"
             f" {number(counts[1], 2)}. {winner} wins, by a factor of"
             f" {number(max(counts) / min(counts), 2)}."
+            + " But with more parameters than rows, there is no single best θ."
+            * (n >= m)
         )
 
     controls = {
         "n": slider("features, n", map(int, tens(0, 5, [1, 2, 3, 5, 7, 10])), 10, number),
-        "m": log_slider("rows, m", 100, 1e8, 1000, 25),
-        "steps": log_slider("descent's steps", 10, 1e5, 100, 17),
+        "m": log_slider("rows, m", 100, 1e8, 1e5, 25),
+        "steps": log_slider("descent's steps", 10, 1e5, 1000, 17),
     }
     presets = {"Many rows": {"m": 1e8}, "Many features": {"m": 1e6, "n": 2e4}}
     return Plan(fig, draw, controls, presets)
@@ -112,7 +114,7 @@ def collinear(data: Table | None = None) -> Plan:
         pen.dots(fit, (p.x, X @ theta), FIT, 3.5)
         costs = maths.cost(X, p.y, theta), maths.cost(X, p.y, best)
         J, lowest = (number(cost * (cost > p.speck), 4) for cost in costs)
-        said = f"θ₁ = {number(theta[1])} and θ₂ = {number(theta[2])} cost J = {J}."
+        said = f"At θ₁ = {number(theta[1])} and θ₂ = {number(theta[2])}, the cost is J = {J}."
         if not difference:
             trough = halves + 3 * reach * np.array([[1, -1], [-1, 1]])
             pen.line(bowl, trough.T, BEST, 1.4, linestyle="--")

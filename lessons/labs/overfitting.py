@@ -35,9 +35,11 @@ def underfitting() -> Plan:
         panels.fit_line(fit, theta)
         pen.dots(fit, (X[:, 1], y), DATA)
         pen.dots(misses, (X[:, 1], y - X @ theta), DATA)
-        miss, bend = maths.rmse(X, y, theta), true_price(X[:, 1])
+        miss, curved = maths.rmse(X, y, theta), np.vander(X[:, 1], 3)
+        bend = maths.rmse(curved, X @ theta, maths.least_squares(curved, y))  # parabola from line
         said = f"The line misses these {rows} sales by {number(miss, 2)}, and the noise alone is"
-        if maths.rmse(X, bend, maths.least_squares(X, bend)) > max(0.8 * noise, 4):
+        # A bend shows once it is well above the noise in a mean of this many rows.
+        if bend > max(3 * noise / rows**0.5, 4):
             return f"{said} {noise}. The misses form an arch: the line is too stiff, and underfits."
         return f"{said} {noise}. So far, no bend can be seen."
 
@@ -56,6 +58,17 @@ def _fits(source: Source, train: Rows, top: int) -> maths.Array:
     for degree in range(top + 1):
         thetas[degree, : degree + 1] = maths.least_squares(X[:, : degree + 1], train.y)
     return thetas
+
+
+def _judge(unseen: maths.Array, at: int, speck: float) -> str:
+    """The held-out error can dip twice, so a degree below the best one may still overfit."""
+    best, simpler = unseen.argmin(), unseen[: at + 1].argmin()
+    good = unseen <= 1.1 * unseen[best] + speck
+    if good[at]:
+        return "That is about as good as any degree does here."
+    if good[simpler] or unseen[at] > 1.1 * unseen[simpler]:
+        return f"It overfits: degree {simpler} does better on held-out rows."
+    return f"It underfits: degree {best} does better on held-out rows."
 
 
 @lab
@@ -80,12 +93,7 @@ def overfitting(data: Table | None = None, held_out_error: Function | None = Non
             said = show_errors(miss, range(top + 1), (seen, np.array(yours)), at)
             return f"Degree {at} {said} {verdict(yours[:6], unseen)}"  # Higher ones lose digits.
         said = f"Degree {at} {show_errors(miss, range(top + 1), (seen, unseen), at)} "
-        best = int(unseen.round(6).argmin())
-        if unseen[at] <= 1.1 * unseen[best] + 1e-4 * source.spread:
-            said += "That is about as good as any degree does here."
-        else:
-            fault = "underfits" if at < best else "overfits"
-            said += f"It {fault}: degree {best} does better on held-out rows."
+        said += _judge(unseen.round(6), at, 1e-4 * source.spread)
         if degree > top:
             said += f" No degree above {top} is drawn, since it cannot fit these points any closer."
         return said
@@ -127,11 +135,13 @@ def resamples() -> Plan:
         bias = np.mean((mean - true_price(grid)) ** 2, axis=1)
         variance = fits.var(axis=0).mean(axis=1)
         pen.lines(fit, (grid, fits[:, degree]), (FIT, 0.45), 0.7)
-        pen.line(fit, (grid, mean[degree]), INK, 1.4)
+        pen.line(fit, (grid, mean[degree]), INK, 2.6)
+        pen.line(fit, (grid, true_price(grid)), BEST, 1.4, linestyle="--")  # again, on top
         pen.upright(parts, degree)
         pen.line(parts, (range(most + 1), bias), INK, 1.6)
         pen.line(parts, (range(most + 1), variance), FIT, 1.6, linestyle="--")
-        said = f"bias² is {number(bias[degree], 2)} and variance {number(variance[degree], 2)}."
+        sizes = [number(v, 2) if v >= 1 else "under 1" for v in (bias[degree], variance[degree])]
+        said = f"bias² is {sizes[0]} and variance {sizes[1]}."
         larger = "Variance is larger: each fit follows its own town's rows."
         if bias[degree] > variance[degree]:
             larger = "Bias is larger: the fits agree, and are wrong together."

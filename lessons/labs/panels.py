@@ -13,6 +13,7 @@ from .problem import Problem
 from .theme import BEST, DATA, FAINT, FIT, INK, PATH, Range, name
 
 CIRCLE = Path.unit_circle()
+SIDES = np.array([(0, 11), (0, -11), (11, 0), (-11, 0), (9, 9), (-9, 9), (9, -9), (-9, -9)])
 
 
 def span(values: Array, margin: float = 0.1) -> Range:
@@ -86,22 +87,34 @@ def path(ax: Axes, thetas: Array, colour: Any = PATH, beads: int = 40, **more: A
     pen.trail(ax, (thetas[:, 0], thetas[:, 1]), colour, beads, width=1, **more)
     if colour == PATH:
         pen.mark(ax, thetas[0], INK, markerfacecolor="white")
-        across, up = ax.transLimits.transform(thetas[0])
-        if 0 <= across <= 1 and 0 <= up <= 1:
-            falls = thetas[:2][-1, 1] < thetas[0, 1]  # The word goes where the path does not.
-            dx = 9 if across < 0.12 else -9 if across > 0.88 else 0
-            dy = 11 if up < 0.15 or (falls and up < 0.87) else -11
-            pen.label(ax, thetas[0], "start", dx=dx, dy=dy)
+        if ax.viewLim.contains(*thetas[0]):
+            pen.label(ax, thetas[0], "start", INK, *_clear_side(ax, thetas[:40]))
 
 
-def cost_axes(ax: Axes, floor: float, first: float, steps: int, room: float = 30) -> None:
+def _clear_side(ax: Axes, thetas: Array) -> Array:
+    """Where a short word fits beside a run's start: inside the map, and off the run if it can."""
+    points = ax.transData.transform(thetas)
+    middles, steps = points[0] + SIDES * (2, 1.5), np.diff(points, axis=0, append=points[-1:])
+    gaps = middles[:, None] - points
+    along = np.clip(np.vecdot(gaps, steps) / (np.vecdot(steps, steps) + 1e-9), 0, 1)
+    room = np.linalg.norm(gaps - along[..., None] * steps, axis=2).min(axis=1)
+    inside = [ax.bbox.padded(-12, -6).contains(*middle) for middle in middles]
+    return SIDES[np.argmax(np.minimum(room, 13) + 100 * np.array(inside))]
+
+
+def floor(ax: Axes, height: float, word: str) -> None:
+    """The level that an error curve is heading for."""
+    pen.level(ax, height, BEST)
+    pen.label(ax, (ax.viewLim.x1, height), word, BEST, dx=-1, dy=-4)
+
+
+def cost_axes(ax: Axes, lowest: float, first: float, steps: int, room: float = 30) -> None:
     """J against steps, on a log scale that reaches `room` times above the first cost."""
-    low = max(floor, first * 1e-6)
+    low = max(lowest, first * 1e-6)
     limits = low / 3, first * room
     name(ax, "The cost, step by step", "step", "J (log scale)", (0, steps), limits, "y")
-    if floor == low:
-        pen.level(ax, floor, BEST)
-        pen.label(ax, (steps, floor), "lowest possible", BEST, dx=-1, dy=-4)
+    if lowest == low:
+        floor(ax, lowest, "lowest possible")
 
 
 def excess_axes(ax: Axes, steps: int) -> None:

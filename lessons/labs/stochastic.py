@@ -23,20 +23,22 @@ def stochastic(data: Table | None = None, epoch: Function | None = None) -> Plan
     fig, (bowl, gap) = figure(1, 1.7)
     panels.bowl_map(bowl, p)
     panels.excess_axes(gap, most)
-    pen.key(gap, ("— a batch at each step", PATH), ("- - all rows at each step", RIVAL))
+    both = ("— stochastic", PATH), ("- - batch (all rows at each step)", RIVAL)
+    pen.key(gap, *([("— your epochs", PATH)] if epoch else both))
+    passes = max(2, most // m)
 
     def draw(size: int, alpha: float, decay: float, seed: int, shuffle: bool) -> str:
         start = p.far(-0.8, -0.6)
         if epoch:
             rows = next(maths.batches(m, m, seed if shuffle else None))
             one_pass = partial(maths.epoch, X[rows], y[rows], alpha=alpha)
-            right = maths.descend(one_pass, start, 2).thetas
+            right = maths.descend(one_pass, start, passes).thetas
             panels.path(bowl, right, FAINT)
             panels.curve(gap, p.excess(right), FAINT, m * np.arange(len(right)))
             yours = tame(epoch, 2)
-            thetas, remark = your_run(lambda at: yours(X[rows], y[rows], at, alpha), start, 2)
+            thetas, remark = your_run(lambda at: yours(X[rows], y[rows], at, alpha), start, passes)
             panels.path(bowl, thetas)
-            panels.curve(gap, p.excess(thetas), PATH, m * np.arange(len(thetas)), beads=3)
+            panels.curve(gap, p.excess(thetas), PATH, m * np.arange(len(thetas)), beads=passes + 1)
             said = verdict(thetas[1:], right[1:]) + remark
             return f"Each dot ends one epoch of yours. Only α and the shuffle apply. {said}"
         calm = maths.descend(maths.plain(p.slope, alpha, decay), start, most).thetas
@@ -55,7 +57,7 @@ def stochastic(data: Table | None = None, epoch: Function | None = None) -> Plan
         )
 
     controls = {
-        "size": slider("batch size", range(1, m + 1), 1),
+        "size": slider("rows per step", range(1, m + 1), 1),
         "alpha": log_slider("learning rate α", 0.005 * p.caution, 0.5, 0.1 * p.caution, 60),
         "decay": slider("decay of α", np.arange(41) / 200, 0),
         "seed": seed_slider(),
@@ -99,6 +101,8 @@ def race(data: Table | None = None) -> Plan:
             read, style = rows * np.arange(len(gaps)), "steps-post" if rows > 1 else "default"
             panels.curve(ax, gaps, colour, np.maximum(read, 1), drawstyle=style)
             when = f"is not within 1% when it ends, after {read[-1]:,}"
+            if gaps[-1] > gaps[0]:
+                when = f"is worse than it began when it ends, after {read[-1]:,}"
             if gaps.min() < 1:
                 reads.append(read[gaps < 1][0])
                 when = f"first comes within 1% after {reads[-1]:,}"
@@ -112,7 +116,7 @@ def race(data: Table | None = None) -> Plan:
     quickest = min(rates, key=partial(maths.steps_needed, curved))
     calm = min(p.limit, 1, 5 / len(p.best))  # A row's own curvature grows with the features.
     controls = {
-        "size": slider("batch size", [1, 2, 4, 8, 16, 32, 64], 1),
+        "size": slider("rows per step", [1, 2, 4, 8, 16, 32, 64], 1),
         "alpha": log_slider("stochastic α", 0.001, 0.5, 0.02 * calm, 60),
         "batch_alpha": slider(
             "batch α", [float(f"{rate:.2g}") for rate in rates], quickest, number
@@ -120,7 +124,7 @@ def race(data: Table | None = None) -> Plan:
         "seed": seed_slider(),
     }
     presets = {
-        "Batches of 16": {"size": 16, "alpha": 0.15},
+        "Mini-batches of 16": {"size": 16, "alpha": 0.15},
         "Too bold": {"alpha": 0.15},
         "Too timid": {"alpha": 0.002},
     }
@@ -134,13 +138,13 @@ def three_answers() -> Plan:
     unseen = maths.with_ones(sales.X[700:]), sales.y[700:]
     fig, axes = figure(1, 1, 1, 1)
     units = (
-        ("θ₀", "$1000s", 1e3, -30, 130),
-        ("θ₁", "$ a sq ft", 1, 0, 250),
-        ("θ₂", "$1000s a bedroom", 1e3, -50, 15),
-        ("Unseen miss", "RMSE, $1000s", 1e3, 0, 150),
+        ("θ₀", "$", (-30e3, 130e3)),
+        ("θ₁", "$ a sq ft", (0, 250)),
+        ("θ₂", "$ a bedroom", (-50e3, 15e3)),
+        ("Unseen miss", "RMSE, $", (0, 150e3)),
     )
-    for ax, (title, unit, _, *limits) in zip(axes, units, strict=True):
-        name(ax, title, "", unit, (-0.6, 2.6), (limits[0], limits[1]))
+    for ax, (title, unit, limits) in zip(axes, units, strict=True):
+        name(ax, title, "", unit, (-0.6, 2.6), limits)
         ax.set_xticks([0, 1, 2], ["batch", "stoch.", "exact"])
         pen.line(ax, ((-1, 3), (0, 0)), INK, 0.6)
 
@@ -155,12 +159,14 @@ def three_answers() -> Plan:
         ends = batch.thetas[-1], noisy.thetas[-1], maths.least_squares(X, y)
         thetas = [maths.unscale(end, centre, spread) for end in ends]
         table = np.array([[*theta, maths.rmse(*unseen, theta)] for theta in thetas])
-        for ax, column, (_, _, unit, *_) in zip(axes, table.T, units, strict=True):
-            panels.bars(ax, column / unit, (RIVAL, PATH, BEST))
+        for ax, column in zip(axes, table.T, strict=True):
+            panels.bars(ax, column, (RIVAL, PATH, BEST))
         ending = {"converged": "stops", "diverged": "diverges"}.get(batch.status, "is still going")
         return (
             f"Batch {ending} at step {len(batch.thetas) - 1}, with θ = {listed(thetas[0])}."
             f" Stochastic ends at {listed(thetas[1])}. The exact answer is {listed(thetas[2])}."
+            + " All three agree to within 5%."
+            * np.allclose(thetas, thetas[2], rtol=0.05)
         )
 
     controls = {

@@ -8,9 +8,9 @@ from .. import maths
 from ..data import Table
 from ..live import slider
 from ..maths import Array
-from . import pen
+from . import panels, pen
 from .course import Function, Plan, lab, tame, verdict
-from .curves import Source, errors, show_errors
+from .curves import NOISE, Source, errors, show_errors
 from .problem import seed_slider
 from .theme import FAINT, FIT, INK, figure, name, number
 
@@ -30,7 +30,10 @@ def learning_curve(data: Table | None = None) -> Plan:
     source.axes(fit, "One fit")
     counts = np.unique(np.geomspace(min(12, source.most - 2), source.most, 16).round().astype(int))
     source.error_axes(miss, "training rows", (counts[0], counts[-1]), "x")
-    miss.set_xticks(counts[::3], map(str, counts[::3]))
+    ticks = [count for count in (5, 10, 20, 50, 100, 200) if counts[0] <= count <= counts[-1]]
+    miss.set_xticks(ticks, map(str, ticks))
+    if not data:
+        panels.floor(miss, NOISE, "noise")
     held, towns = source.held(), [source.train(source.most, seed) for seed in range(1, 12)]
 
     @lru_cache(16)
@@ -132,5 +135,5 @@ def early_stopping(data: Table | None = None) -> Plan:
         )
 
     controls = {"steps": slider("steps taken", counts, 100, number), "seed": seed_slider()}
-    presets = {"Too soon": {"steps": 1}, "Too late": {"steps": 1e10}}
+    presets = {"Too soon": {"steps": 3}, "Too late": {"steps": 1e10}}
     return Plan(fig, draw, controls, presets, source.note, play="steps")

@@ -86,35 +86,39 @@ def shorten(text: str, room: float) -> str:
     return short
 
 
-def _ticks(ticks: Any, label: str) -> tuple[list[str], str]:
-    """Short words for the ticks. What would make them long goes into the axis's label."""
-    largest = np.abs(ticks).max()
+def _round_numbers(low: float, high: float, most: int, whole: bool = False) -> Any:
+    near = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high)
+    return np.array([place for place in near if low <= place <= high])
+
+
+def ticks(low: float, high: float, label: str, most: int = 5) -> tuple[Any, list[str], str]:
+    """Round places on an axis, and short words for them. What would be long goes into the label."""
+    places = _round_numbers(low, high, most)
     units = [(1, ""), (1e3, "k"), (1e6, "M"), (1e9, "bn")]
-    size, letter = units[sum(largest >= 5 * size for size, _ in units[1:])]
-    texts = [number(tick / size, 12) + letter if tick else "0" for tick in ticks]
+    size, letter = units[sum(np.abs(places).max() > 5 * size for size, _ in units[1:])]
+    texts = [number(place / size, 12) + letter if place else "0" for place in places]
     if max(map(len, texts)) <= 6:
-        return texts, label
-    origin = ticks[0] if shared_digits(ticks) else 0
-    factor = 10 ** float(np.floor(np.log10(np.abs(ticks - origin).max())))
-    return [number((tick - origin) / factor) for tick in ticks], rescaled(label, origin, factor)
+        return places, texts, label
+    origin = places[0] if shared_digits(places) else 0
+    factor = 10 ** float(np.floor(np.log10(np.abs(places - origin).max())))
+    return places, list(map(number, (places - origin) / factor)), rescaled(label, origin, factor)
 
 
 def name(ax: Axes, title: str, x: str, y: str, xlim: Range, ylim: Range, log: str = "") -> None:
     """Label a panel and fix its limits. `log` names the axes, "x" or "y", that count in tens."""
     ax.set_title(title, loc="left", size=10, weight="bold", y=1.02, parse_math=False)
     for which, text, limits, room in zip("xy", (x, y), (xlim, ylim), ax.bbox.size, strict=True):
-        axis, tens = getattr(ax, f"{which}axis"), which in log
-        ax.set(**{f"{which}scale": "log"} if tens else {}, **{f"{which}lim": limits})
-        low, high = np.log10(limits) if tens else limits
-        near = MaxNLocator(5 + tens, steps=[1, 2, 5, 10], integer=tens).tick_values(low, high)
-        ticks = np.array([tick for tick in near if low <= tick <= high])
-        if tens:
-            plain = np.abs(ticks).max(initial=0) < 4
-            ticks, texts = 10**ticks, [number(10**t) if plain or not t else power(t) for t in ticks]
+        axis = getattr(ax, f"{which}axis")
+        if which in log:
+            ax.set(**{f"{which}scale": "log"})
             axis.set_minor_locator(NullLocator())
+            tens = _round_numbers(np.log10(limits[0]), np.log10(limits[1]), 6, whole=True)
+            plain = np.abs(tens).max(initial=0) < 4
+            places, texts = 10**tens, [number(10**t) if plain or not t else power(t) for t in tens]
         else:
-            texts, text = _ticks(ticks, text)
-        axis.set_ticks(ticks, texts)
+            places, texts, text = ticks(*limits, text)
+        ax.set(**{f"{which}lim": limits})
+        axis.set_ticks(places, texts)
         axis.set_label_text(shorten(text, room + 15), parse_math=False)
     # Placed by hand, which spares matplotlib from measuring every tick label.
     ax.xaxis.set_label_coords(0.5, -0.115)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from ipywidgets import Dropdown
+from matplotlib.markers import TICKDOWN
 
 from ..data import Table, sacramento
 from ..fitting import Fit, fit
@@ -11,7 +12,7 @@ from ..maths import Array
 from . import pen
 from .course import Plan, lab
 from .problem import MOST_DOTS, checked, sample
-from .theme import DATA, FAINT, FIT, INK, figure, name, number, shared_digits, shorten
+from .theme import DATA, FAINT, FIT, INK, figure, name, number, shorten, ticks
 
 
 def _limits(values: Array) -> tuple[float, float]:
@@ -21,14 +22,14 @@ def _limits(values: Array) -> tuple[float, float]:
 
 
 def _along(ax: Any, label: str, values: Array) -> Array:
-    """Place a column on an axis that runs from 0 to 1, and write its name and its ends."""
-    low, high, floor = values.min(), values.max(), ax.viewLim.y0
-    digits = max(6, shared_digits(values) + 2)
-    for place, value in ((0, low), (1, high)):
-        text = number(value, digits).replace(",", "")
-        pen.label(ax, (place, floor), text, dx=(1 - 2 * place) * (len(text) > 7), dy=-5)
+    """Place a column on an axis that runs from 0 to 1, and write its ticks and its name."""
+    (low, high), floor = _limits(values), ax.viewLim.y0
+    places, texts, label = ticks(low, high, label, int(ax.bbox.width / 70) + 2)
+    for place, text in zip((places - low) / (high - low), texts, strict=True):
+        pen.mark(ax, (place, floor), INK, TICKDOWN, 2.5, clip_on=False)
+        pen.label(ax, (place, floor), text, dy=-5)
     pen.label(ax, (0.5, floor), shorten(label, ax.bbox.width + 15), dy=-20)
-    return (values - low) / (high - low or 1)
+    return (values - low) / (high - low)
 
 
 def _columns(table: Table) -> Any:
@@ -42,8 +43,8 @@ def scatter(data: Table | None = None) -> Plan:
     table = checked(data, sacramento, varying=0)
     X, y, m = table.X, table.y, len(table.y)
     fig, (ax,) = figure(1)
-    name(ax, "The target against one feature", "", table.target, (-0.04, 1.04), _limits(y))
-    ax.set_xticks([0, 1], ["", ""])
+    name(ax, "The target against one feature", "", table.target, (0, 1), _limits(y))
+    ax.set_xticks([])
     shown, ends = sample(m, MOST_DOTS, y), np.array([X.argmin(axis=0), X.argmax(axis=0)])
     centre, spread, middle, size = X.mean(axis=0), X.std(axis=0), y.mean(), y.std()
     correlations = (y - middle) @ (X - centre) / m / np.maximum(spread * size, 1e-200)
@@ -51,15 +52,16 @@ def scatter(data: Table | None = None) -> Plan:
     def draw(feature: int) -> str:
         rows, r = np.union1d(shown, ends[:, feature]), correlations[feature]
         label, x = table.features[feature], X[rows, feature]
-        pen.dots(ax, (_along(ax, label, x), y[rows]), (DATA, 0.7))
+        places = _along(ax, label, x)
+        pen.dots(ax, (places, y[rows]), (DATA, 0.7))
         if not (np.ptp(x) and np.ptp(y[rows])):
             return "One of these two columns never changes."
         z = (X[ends[:, feature], feature] - centre[feature]) / spread[feature]
-        pen.line(ax, ((0, 1), middle + r * size * z), FIT)
+        pen.line(ax, ((places.min(), places.max()), middle + r * size * z), FIT)
         label, target = shorten(label, 300), shorten(table.target, 300)
         return f"Alone, {label} explains {r**2:.0%} of the variance of {target}."
 
-    presets = {f"Feature {i + 1}": {"feature": i} for i in range(min(len(table.features), 3))}
+    presets = {shorten(text, 120): {"feature": i} for i, text in enumerate(table.features[:5])}
     note = f" A sample of the {m:,} rows is drawn, with the extremes." * (m > MOST_DOTS)
     return Plan(fig, draw, {"feature": _columns(table)}, presets, note)
 
@@ -84,8 +86,8 @@ def residuals(data: Table | None = None, fits: dict[str, Fit] | None = None) -> 
     name(both, "Actual against predicted", "predicted", held.target, full, full)
     label, band = "actual − predicted", (-reach, reach)
     name(by_size, "Residuals", "predicted", label, _limits(guide), band)
-    name(by_feature, "Residuals, by feature", "", label, (-0.1, 1.1), band)
-    by_feature.set_xticks([0, 1], ["", ""])
+    name(by_feature, "Residuals, by feature", "", label, (0, 1), band)
+    by_feature.set_xticks([])
     pen.line(both, (full, full), FAINT, 1)
     for ax in (by_size, by_feature):
         pen.level(ax, 0, INK)

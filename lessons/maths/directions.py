@@ -18,4 +18,4 @@ def thetas_after(X: Array, y: Array, alpha: float, steps: Array) -> Array:
     """Where batch descent from zeros stands after each count of steps, without taking them."""
     U, sizes, directions = np.linalg.svd(X, full_matrices=False)  # curvature = size^2 / m
     done = 1 - (1 - alpha * sizes**2 / len(y)) ** steps[:, None]
-    return done * (U.T @ y / sizes) @ directions
+    return done * (U.T @ y / np.where(sizes > 0, sizes, 1)) @ directions  # If level, done is 0.

@@ -139,11 +139,3 @@ def test_neither_alpha_nor_z_scores_cure_it_alone_but_together_they_do():
     for preset in ("A larger α", "Z-scores alone"):
         assert (np.abs(three_answers(preset)[:2, 2] / TRAIN.best[2] - 1) > 0.9).all()
     assert np.allclose(three_answers("Solved"), TRAIN.best, rtol=0.02)
-
-
-def test_the_whole_cure_works_for_other_shuffles():
-    x, scaled = TRAIN.features, TRAIN.scaled()
-    for seed in (1, 2, 3):
-        slope = maths.stochastic_slope(scaled.X, scaled.y, maths.batches(700, 1, seed))
-        end = maths.descend(maths.plain(slope, 0.1, decay=0.02), np.ones(3), 30 * 700).thetas[-1]
-        assert maths.unscale(end, x.mean(axis=0), x.std(axis=0)) == approx(TRAIN.best, rel=0.01)

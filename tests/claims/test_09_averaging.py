@@ -5,7 +5,7 @@ from pytest import approx
 
 from lessons import maths
 
-from .course import after, caption
+from .course import after, caption, says, stops
 from .reckoning import ROUND, shuffled_runs
 
 RUNS = shuffled_runs(ROUND, 0.1, [0, 0], 3000)
@@ -88,3 +88,11 @@ def test_a_running_mean_is_the_mean_of_the_list():
 def test_for_batch_descent_the_last_iterate_beats_the_average():
     path = ROUND.path(0.1, np.zeros(2), 100)
     assert excess(path[-1]) < excess(maths.average_iterates(path))
+
+
+def test_the_first_labs_average_dips_by_luck_and_then_stays_within_one_per_cent():
+    later = [n for n in stops("last_iterate", "steps") if n >= 450]
+    dip, *rest = (last_and_average("last_iterate", steps=n)[1] for n in later)
+    usual = excess(shuffled_runs(ROUND, 0.15, ROUND.best, 450).mean(axis=0))
+    assert 10 * dip < usual and max(rest) < 1
+    assert says(9, "near step 450") and says(9, "within 1%")

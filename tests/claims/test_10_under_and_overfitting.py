@@ -115,3 +115,27 @@ def test_the_392_cars_bend_and_a_few_of_them_are_easily_overfitted():
     assert np.mean(bent < line) > 0.8 and np.mean(bent < free) > 0.8
     assert len(cars.y) == 392 and says(10, "392 real cars")
     assert "underfits" in labs.overfitting(cars, rows=100, degree=1).frame().caption
+
+
+@pytest.mark.parametrize("seed", range(1, 31))
+def test_a_degree_that_does_clearly_worse_than_a_lower_one_is_never_said_to_underfit(seed):
+    misses = [rms(curve(12, degree, seed)(HELD.X[:, 0]) - HELD.y) for degree in range(9)]
+    for degree in range(1, 9):
+        if misses[degree] > 1.11 * min(misses[:degree]):
+            assert "overfits" in caption("overfitting", degree=degree, seed=seed)
+
+
+def test_the_cars_overfit_between_the_two_dips_of_their_held_out_error():
+    lab = labs.overfitting(data.cars(), rows=20)
+    assert all("overfits: degree 2" in lab.frame(degree=degree).caption for degree in (3, 4))
+
+
+@pytest.mark.parametrize("noise", [10, 30, 60])
+def test_a_bend_is_announced_when_a_statistician_would_see_one(noise):
+    town = data.simulated(60, noise, seed=3)
+    for rows in range(8, 61):
+        order = np.argsort(town.X[:, 0])[:rows]
+        terms, errors = np.polyfit(town.X[order, 0], town.y[order], 2, cov="unscaled")
+        t = -terms[0] / (noise * errors[0, 0] ** 0.5)
+        if not 2 <= t <= 4:
+            assert ("arch" in caption("underfitting", rows=rows, noise=noise)) == (t > 2), rows

@@ -80,7 +80,8 @@ def test_descent_goes_from_underfitting_through_a_good_fit_to_overfitting():
         ]
     )
     assert (good < soon / 2).mean() > 0.95 and (good < late).mean() > 0.95
-    shown = [misses("early_stopping", preset)[1] for preset in ("Too soon", None, "Too late")]
+    shown = [misses("early_stopping", steps=int(count))[1] for count in steps]
+    assert all(misses("early_stopping", end)[1] > 2 * shown[1] for end in ("Too soon", "Too late"))
     assert shown == approx([soon[0], good[0], late[0]], rel=0.05)
 
 

@@ -6,7 +6,7 @@ from pytest import approx
 
 from lessons import maths
 
-from .course import after, caption, numbers, says, settings, stops
+from .course import after, caption, lab, numbers, says, settings, stops
 from .reckoning import HOUSES
 
 START = np.array([-117.6, 174.1])  # the race's
@@ -118,4 +118,24 @@ def test_starts_side_by_side_can_end_apart_and_momentum_can_cross_a_hollow():
 
 
 def test_a_run_that_crawls_down_a_hillside_is_not_said_to_be_at_rest():
-    assert "comes to rest" not in caption("landscape", a=0.15, b=0.1, alpha=0.001)
+    assert "is still moving" in caption("landscape", a=0.15, b=0.1, alpha=0.001)
+
+
+def test_adam_is_held_back_by_its_own_momentum_and_not_by_the_valleys_slant():
+    def quickest(slope, start, back, **more):
+        runs = (maths.descend(maths.adam(slope, a, **more), start, 300) for a in range(10, 60, 3))
+        return min(wait(back(run.thetas)) for run in runs)
+
+    usual, less = (quickest(slope, START, np.array, beta1=beta) for beta in (0.9, 0.7))
+    upright = quickest(
+        lambda gap: HOUSES.curvatures * gap,
+        HOUSES.directions @ (START - HOUSES.best),
+        lambda gaps: HOUSES.best + gaps @ HOUSES.directions,
+    )
+    assert less < usual / 2 and upright == approx(usual, rel=0.1)
+    assert says(12, "too much momentum for so mild a valley")
+
+
+def test_a_run_that_is_never_on_the_height_chart_is_said_to_be_off_it():
+    assert "off this chart" in lab("landscape").frame(a=1.9, b=1.9, alpha=1).svg
+    assert "off this chart" not in lab("landscape").frame().svg

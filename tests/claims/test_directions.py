@@ -62,3 +62,8 @@ def test_no_number_of_steps_is_enough_past_the_limit(share):
     end = descent(HOUSES.X, HOUSES.y, alpha, start, 50)[-1]
     assert np.linalg.norm(end - HOUSES.best) > 1
     assert maths.steps_needed(HOUSES.curvatures, alpha) == np.inf
+
+
+def test_jumping_ahead_leaves_a_level_direction_alone():
+    X, y = np.array([[1.0, 0], [1, 0]]), np.array([1.0, 3])
+    assert maths.thetas_after(X, y, 0.5, np.array([1, 2])) == approx(np.array([[1, 0], [1.5, 0]]))

@@ -34,7 +34,7 @@ def test_each_case_shows_its_own_sign_and_yields_to_its_own_cure_alone(lab):
     assert len(cases) == 500
     for case in cases:
         for cure in CURES:
-            fault, noise, _, _, misses = treat(TOWN, case, cure)
+            fault, noise, *_, misses = treat(TOWN, case, cure)
             seen, held = np.array(misses) / noise
             assert held[-1] < 1.25 if cure == RIGHT_CURE[fault] else held[-1] > 1.5, (case, cure)
             if cure == "none yet":

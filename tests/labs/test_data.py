@@ -56,7 +56,7 @@ def test_a_scatter_shows_one_stray_value_among_many_and_counts_every_row():
     x = np.append(np.random.default_rng(0).uniform(1, 2, 5000), -999)
     y = np.abs(x) % 3
     lab = labs.scatter(table(x, y))
-    assert "−999" in texts(lab)
+    assert "−1,000" in texts(lab)  # The axis reaches it.
     assert f"explains {np.corrcoef(x, y)[0, 1] ** 2:.0%}" in lab.frame().caption
 
 
@@ -73,9 +73,12 @@ def test_an_axis_label_is_the_formula_for_what_is_drawn(kind):
 
 
 def test_ticks_differ_where_the_values_share_their_first_digits():
-    shown = texts(labs.scatter(TABLES["far from zero"]))
-    assert len(set(shown)) == len(shown)
-    assert {"1700000001", "1700000009"} < set(shown)
+    lab = labs.scatter(TABLES["far from zero"])
+    upright, along = (
+        [w.text for w in words(svg)] for svg in (lab.spec["backdrop"], lab.frame().svg)
+    )
+    assert len(set(upright)) == len(upright)
+    assert along == [*map(str, range(9)), "(first − 1700000001)"]
 
 
 def test_a_label_that_is_a_difference_is_bracketed_before_it_is_scaled():

@@ -156,9 +156,13 @@ def test_a_wrong_sign_climbs_beside_a_ghost_of_the_right_path(name):
         assert re.search(rf'd="{path}"[^>]*stroke: #000000; stroke-opacity: 0.3', frame.svg)
 
 
-@pytest.mark.parametrize(("name", "key"), [("descent", "step"), ("momentum_race", "momentum_step")])
-def test_a_function_that_has_not_been_called_is_not_called_right(name, key):
-    assert "Take a step" in LABS[name](**{key: ANSWERS[key][1]}, steps=0).frame().caption
+def test_a_function_that_has_not_been_called_is_not_called_right():
+    assert "Take a step" in LABS["descent"](step=ANSWERS["step"][1], steps=0).frame().caption
+
+
+def test_a_learners_momentum_runs_the_whole_race_against_the_others():
+    said = LABS["momentum_race"](momentum_step=maths.momentum_step, steps=0).frame().caption
+    assert said.startswith(LABS["momentum_race"]().frame().caption.replace("mom", "your mom"))
 
 
 def test_a_slow_function_is_drawn_as_far_as_it_gets(impatient):
@@ -173,7 +177,7 @@ def test_a_slow_function_is_drawn_as_far_as_it_gets(impatient):
 
 def test_descent_finds_the_bottom_of_a_learners_surface(capsys):
     lab = labs.landscape(f=lambda a, b: print(a) or (a - 1) ** 2 + (b + 0.5) ** 2 + 3, alpha=0.1)
-    assert lab.frame().caption == "This run comes to rest at (1, −0.5), where f = 3."
+    assert lab.frame().caption == "This run has almost stopped at (1, −0.5), where f = 3."
     assert capsys.readouterr().out == ""
 
 
@@ -187,7 +191,7 @@ def test_descent_finds_the_bottom_of_a_learners_surface(capsys):
         (lambda a, b: math.sqrt(a + 3) + b, "f fails.*ValueError"),
         (lambda a, b: np.sqrt(a + 3) + b, "f fails.*no number"),
         (lambda a, b: -math.exp(a * a), "leaves the map"),
-        (lambda a, b: 1e20, "comes to rest"),
+        (lambda a, b: 1e20, "has almost stopped"),
     ],
 )
 def test_an_awkward_surface_is_explained(f, said, request):
