@@ -39,15 +39,13 @@ function draggable(stage, spec, drag, link) {
   const [left, top, width, height] = drag.box.map((fraction) => `${100 * fraction}%`);
   Object.assign(area.style, { left, top, width, height });
   const handles = [];
-  const at = ({ clientX, clientY }) => {
-    const box = area.getBoundingClientRect();
-    return [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
-  };
 
   area.onpointerenter = () => link.hold?.(...drag.controls);
   area.onpointerdown = (down) => {
     let i = handles.indexOf(down.target);
     if (down.button || down.target === adder || (i < 0 && !single && !target.hasRoom())) return;
+    const box = area.getBoundingClientRect(); // Asking at each move would lay the page out again.
+    const at = ({ clientX, clientY }) => [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
     const [start, grabbed] = [at(down), i >= 0 || drag.turn];
     i = single ? 0 : i < 0 ? handles.length : i;
     const origin = grabbed ? target.read()[i] : start;

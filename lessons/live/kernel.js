@@ -63,7 +63,7 @@ async function render({ model, el }) {
   const flights = new Map(); // requests not yet answered
   const prefix = Math.random(); // Two views of one lab hear each other's answers.
   let [wanted, held, root, watch, moving, painting] = [null, [0], null, null, null, null];
-  let [moves, pausedAt, shownMove, sent, waitingSince] = [0, 0, 0, 0, 0];
+  let [moves, shownMove, sent, waitingSince] = [0, 0, 0, 0];
   let aim = null; // the stop under the pointer, where a click on a slider's track would go
   let [frameMs, tripMs] = [BATCH_MS / 2, Infinity];
 
@@ -102,7 +102,7 @@ async function render({ model, el }) {
   }
 
   function pause() {
-    [moving, pausedAt] = [null, moves];
+    moving = null;
     save();
     report();
     ask();
@@ -147,9 +147,8 @@ async function render({ model, el }) {
     const slow = frameMs > 100; // a learner's function, which must not build up a queue
     if (urgent <= (slow ? 0 : 2 * depth) && lacking(wanted)) send([wanted], moves);
     if (slow || !root?.matches(":hover, :focus-within")) return;
-    // A nearby kernel shares the processor with the browser. So let a missed frame be painted
-    // first, and after a lone move, wait to see whether it is the start of a drag.
-    if (depth === 1 && (waitingSince || painting || moves === pausedAt + 1)) return;
+    // A nearby kernel shares the processor with the browser, so let a missed frame be painted first.
+    if (depth === 1 && (waitingSince || painting)) return;
     const size = clamp(Math.round((depth === 1 ? BATCH_MS / 2 : BATCH_MS) / frameMs), 1, 8);
     const batch = [];
     for (const states of likely(spec, wanted, held, moving, aim)) {

@@ -46,9 +46,14 @@ class _Renderer(RendererSVG):
 
 @contextmanager
 def _rendering() -> Iterator[None]:
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser has its own fonts.
-        yield
+    usual = {key: matplotlib.rcParams[key] for key in SETTINGS}  # rc_context would copy them all.
+    matplotlib.rcParams.update(SETTINGS)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser has its own fonts.
+            yield
+    finally:
+        matplotlib.rcParams.update(usual)
 
 
 def _unused_colours(ax: Axes) -> Any:

@@ -196,3 +196,23 @@ def test_a_lab_runs_in_jupyter_notebook(server, page):
     lab.get_by_role("slider").first.press("End")
     says(lab, "Diverging")
     expect(page.locator(".jp-OutputArea-output img")).to_be_hidden()
+
+
+def test_the_kernel_is_shown_as_busy_for_a_slow_frame_and_not_for_quick_ones(notebook):
+    page, lab = (
+        notebook.page,
+        notebook.lab("counter(lambda n: n == 1000 and wait_for('slow') or n)"),
+    )
+    says(lab, "n = 0")
+    page.evaluate(
+        f"() => void ((window.lit = messages = 0), {KERNEL}.statusChanged.connect(() => lit++))"
+    )
+    lab.get_by_role("slider").press("ArrowRight")
+    says(lab, "n = 1")
+    notebook.settle()
+    assert page.evaluate("lit") < page.evaluate("messages") / 20  # Without the delay, it is half.
+    lab.get_by_role("slider").press("End")
+    page.wait_for_function(f"{KERNEL}.status === 'busy'")
+    notebook.release("slow")
+    says(lab, "n = 1000")
+    wait_until_idle(page)
