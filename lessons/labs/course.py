@@ -81,7 +81,7 @@ def tame(function: Function, *shape: int, seconds: float = SECONDS) -> Function:
         result = numbers(safe(*arguments))
         if result is None or result.squeeze().shape != shape:
             wanted = f"{' × '.join(map(str, shape))} numbers" if shape else "one number"
-            raise LearnerError(f"Your function must return {wanted}; `check` says more.")
+            raise LearnerError(f"Your function must return {wanted}; the check says more.")
         if not np.isfinite(result).all():
             raise LearnerError("Your function returned something infinite, or not a number.")
         return np.clip(result.squeeze(), -FAR, FAR)
@@ -113,5 +113,5 @@ def verdict(yours: Any, right: Any, shown: str = "drawn in grey") -> str:
     if not len(yours):
         return "Take a step, to try your function."
     if np.allclose(yours, right, rtol=1e-4, atol=1e-6 * np.abs(right).max() + 1e-9):
-        return "Your function gives the right answer here."
+        return "Your function gives the right answer here. The check tries other cases too."
     return f"Your function's answer differs from the right one, which is {shown}."

@@ -44,7 +44,7 @@ def show_yours(
     show_run(axes, p, thetas)
     before, after = p.costs(thetas[[0, -1]])
     said = verdict(thetas[1:], right[1:])
-    return f"Your run takes J from {number(before)} to {number(after)}. {said}{remark}"
+    return f"Your run takes J from {number(before, 4)} to {number(after, 4)}. {said}{remark}"
 
 
 @lab
@@ -89,8 +89,8 @@ def shrinking_steps(data: Table | None = None) -> Plan:
     p, most = problem(data, intercept=False), 15
     fig, (left, right) = figure(1.3, 1)
     panels.parabola_axes(left, p)
-    limits = (0.3, most + 0.7), (0, 0.49 * p.reach)
-    name(right, "The length of each step", "step", "change in θ₁", *limits)
+    limits = (0.3, most + 1.7), (0, 0.49 * p.reach)
+    name(right, "The length of each step; the next is pale", "step", "change in θ₁", *limits)
 
     def draw(steps: int, alpha: float, theta1: float) -> str:
         thetas = p.run(alpha, [theta1], steps).thetas
@@ -98,9 +98,9 @@ def shrinking_steps(data: Table | None = None) -> Plan:
         slope, around = p.slope(thetas[-1])[0], 0.3 * p.reach * np.array([-1, 1])
         pen.line(left, (thetas[-1] + around, costs[-1] + slope * around), FIT, 1.2, linestyle="--")
         pen.trail(left, (thetas[:, 0], costs), PATH, beads=most)
-        pen.stems(
-            right, np.arange(steps) + 1, (0 * lengths, lengths), PATH, 8, solid_capstyle="butt"
-        )
+        bar = partial(pen.stems, right, width=8, solid_capstyle="butt")
+        bar(np.arange(steps) + 1, (0 * lengths, lengths), PATH)
+        bar(steps + 1, (0, alpha * abs(slope)), (PATH, 0.3))
         return (
             f"At step {steps} the ground (dashed) slopes by {number(slope)}. So the next step is "
             f"{number(alpha)} × {number(abs(slope))} = {number(alpha * abs(slope))} long, to the "

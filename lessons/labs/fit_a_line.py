@@ -27,9 +27,9 @@ def fit_a_line(data: Table | None = None, cost: Function | None = None) -> Plan:
     panels.fit_axes(left, p, "The line and its squared errors")
     top = 2 * p.y.std()
     wide = top * right.bbox.width / right.bbox.height
-    name(right, "The mean square, enlarged", "", "side", (0, wide), (0, top))
+    name(right, "The mean square, enlarged", "", "side: the typical miss", (0, wide), (0, top))
     right.set_xticks([])
-    outline = SQUARE[[1, 2, 3]]
+    diagonal = SQUARE[[1, 3]]
     across = np.ptp(left.get_xlim()) / left.bbox.width * left.bbox.height / np.ptp(left.get_ylim())
     few = sample(len(p.y), 60)
     points = np.column_stack([p.x, p.y])[few]
@@ -41,12 +41,12 @@ def fit_a_line(data: Table | None = None, cost: Function | None = None) -> Plan:
         pen.shapes(left, points[:, None] + sides[:, None] * SQUARE, FIT, 0.07)
         panels.fit_line(left, theta)
         J = right_J = float(p.costs(theta))
-        pen.line(right, (outline * np.sqrt(2 * p.floor)).T, BEST, 1.4, linestyle="--", zorder=3)
-        pen.note(right, f"lowest (dashed): {number(p.floor, 4)}", BEST, row=1, right=True)
+        pen.line(right, (diagonal * np.sqrt(2 * p.floor)).T, BEST, 1.4, linestyle="--", zorder=3)
+        pen.note(right, f"lowest (under the dashes): {number(p.floor, 4)}", BEST, row=1, right=True)
         sign = "−" if theta1 < 0 else "+"
         said = f"The line h(x) = {number(theta0, 6)} {sign} {number(abs(theta1), 6)}x"
         if cost:
-            pen.line(right, (outline * np.sqrt(2 * J)).T, FAINT, 3)
+            pen.line(right, (diagonal * np.sqrt(2 * J)).T, FAINT, 3)
             J = float(tame(cost)(p.X, p.y, theta))
         side = np.sqrt(2 * max(J, 0))
         pen.shapes(right, side * SQUARE[None], FIT, 0.07)

@@ -25,17 +25,15 @@ def _alphas(p: Problem, shares: dict[str, float]) -> dict[str, dict[str, Any]]:
     return {label: {"alpha": share * p.limit} for label, share in shares.items()}
 
 
-def behaviour(p: Problem, alpha: float, reveal: bool) -> str:
+def behaviour(p: Problem, alpha: float) -> str:
     """What descent does at this α. It is read from the curvatures, so it holds from any start."""
     flat, steep = 1 - alpha * np.linalg.eigvalsh(p.H)
     rate = f"α = {number(alpha, 6)}"
-    edge = f" is {'past' if steep < -1 else 'under'} the limit of {number(p.limit)}, and" * reveal
     if np.isclose(steep, -1):
         return f"On the edge: {rate} makes each step land as far across the valley as it began."
     if steep < -1:
         growth = f"the distance across the valley grows {number(-steep, 4)} times each step"
-        return f"Diverging: {rate}{edge} overshoots so far that {growth}."
-    rate += edge
+        return f"Diverging: {rate} overshoots so far that {growth}."
     if steep < -0.3:
         how = "jumps across the valley at each step, but lands nearer its floor"
         return f"Zigzagging: {rate} {how}."
@@ -55,14 +53,18 @@ def learning_rate(
 
     def draw(alpha: float, steps: int, theta0: float, theta1: float, reveal: bool) -> str:
         thetas, status = p.run(alpha, [theta0, theta1], steps)
+        side = "past" if alpha > p.limit else "under"
+        edge = f"This α is {side} the limit of {number(p.limit)}. " * reveal
+        if reveal:
+            pen.note(axes[2], f"α limit: {number(p.limit)}", row=-1)
         if step or gradient:
-            return show_yours(axes, p, thetas, alpha, step, gradient)
+            return edge + show_yours(axes, p, thetas, alpha, step, gradient)
         show_run(axes, p, thetas)
         J, lowest, bound = number(p.costs(thetas[-1]), 4), number(p.floor, 4), number(maths.BOUND)
         end = f"At step {steps}, J = {J}; the lowest possible is {lowest}."
         if status == "diverged":
-            end = f"The guard ended the run at step {len(thetas) - 1}, when θ passed {bound}."
-        return f"{behaviour(p, alpha, reveal)} {end}"
+            end = f"The run was stopped at step {len(thetas) - 1}, when θ passed {bound}."
+        return f"{behaviour(p, alpha)} {edge}{end}"
 
     controls = {
         "alpha": _alpha_slider(p, 0.9),
@@ -101,8 +103,8 @@ def overshoot(data: Table | None = None) -> Plan:
         else:
             what = "It overshoots and lands where the slope is no gentler, so θ₁ can never settle."
         return (
-            f"With α = {number(alpha, 6)}, each step multiplies the distance from the bottom by"
-            f" {number(factor)}. {what}"
+            f"With α = {number(alpha, 6)} and a curvature of {number(p.H[0, 0])}, each step"
+            f" multiplies the distance from the bottom by {number(factor)}. {what}"
         )
 
     controls = {

@@ -65,7 +65,7 @@ def capped(ax: Axes, at: XY, colour: Any, shape: str = "o") -> None:
 
 
 def star(ax: Axes, at: XY) -> None:
-    mark(ax, at, BEST, "*", 13, markeredgecolor="white", markeredgewidth=0.6)
+    mark(ax, at, BEST, "*", 16, markeredgecolor="white", markeredgewidth=0.6)
 
 
 def shapes(ax: Axes, corners: Array, colour: str, alpha: float) -> None:

@@ -72,9 +72,10 @@ def scaling(data: Table | None = None) -> Plan:
         for ax, size in ((cloud, 2 * widest), (bowl, 200 * unit)):
             pen.label(ax, (0, ax.viewLim.y0), f"← {number(size, 2)} across →", dy=-5)
         needed = maths.steps_needed(np.linalg.eigvalsh(H), alpha)
-        said = f"{_shape(H)} At α = {number(alpha)}, descent"
+        stage = {0: "Raw features", 100: "Z-scores"}.get(scaling, "Part-way scaled")
+        said = f"{stage}. {_shape(H)} At α = {number(alpha)}, descent"
         if share >= 100:
-            pen.note(wait, "for ever, at any scaling", PATH)
+            pen.note(wait, "α is too large to converge", PATH)
             return f"{said} never arrives."
         waits = [maths.steps_needed(spectrum, share / 50 / spectrum[-1]) for spectrum in spectra]
         pen.line(wait, (range(0, 101, 5), waits), FAINT, 1.4)
@@ -104,7 +105,8 @@ def scaling(data: Table | None = None) -> Plan:
 def scalers(data: Table | None = None, standardize: Function | None = None) -> Plan:
     """The values of two features along one axis, after scaling."""
     table, note = _two_features(data)
-    x, shown = table.X, sample(len(table.y), 200)
+    x, marked = table.X, np.arange(min(len(table.y), 30))
+    shown = np.union1d(marked, sample(len(x), 200, *x.T))
     mean, zero, one = x.mean(axis=0), np.zeros(2), np.ones(2)
     ways = {
         "raw": (zero, one),
@@ -122,14 +124,16 @@ def scalers(data: Table | None = None, standardize: Function | None = None) -> P
 
     def draw(method: str, row: int) -> str:
         centre, spread = ways[method]
-        right = values = (x - centre) / spread
+        right = values = (x[shown] - centre) / spread
         if standardize and method == "z-score":
-            pen.dots(ax, (right[shown].T, [1 + jitter, jitter]), FAINT, 6)
-            values = tame(standardize, *x.shape)(x, x)
+            pen.dots(ax, (right.T, [1 + jitter, jitter]), FAINT, 6)
+            values = tame(standardize, *right.shape)(x, x[shown])
         for height, feature, column in zip((1, 0), table.features, values.T, strict=True):
             pen.line(ax, ([column.min(), column.max()], [height] * 2), FAINT, 1)
-            pen.dots(ax, (column[shown], height + jitter), (DATA, 0.6), 3.5)
-            pen.mark(ax, (column[row - 1], height), FIT, "D", markeredgecolor="white")
+            pen.dots(ax, (column, height + jitter), (DATA, 0.6), 3.5)
+            at = column[row - 1]
+            shape = "<" if at < -4 else ">" if at > 6 else "D"
+            pen.mark(ax, (np.clip(at, -4, 6), height), FIT, shape, clip_on=False)
             off = " (runs off)" * bool(column.min() < -4 or column.max() > 6)
             ends = f"{number(column.min())} to {number(column.max())}{off}"
             pen.label(ax, (-4, height + 0.25), f"{shorten(feature, 300)}: {ends}", INK, 5, 2)
@@ -140,13 +144,14 @@ def scalers(data: Table | None = None, standardize: Function | None = None) -> P
         top = f"{number(x[row - 1, 0], 6 + more)} − {number(centre[0], 4 + more)}"
         sums = f"({top.replace('− −', '+ ')}) / {number(spread[0], 4)}"
         return (
-            f"The upper ◆ is at {sums} = {number(values[row - 1, 0], 4)}."
-            f" {_shape(maths.hessian(maths.with_ones(values)))}"
+            f"The upper red mark stands for {sums} = {number(values[row - 1, 0], 4)}."
+            f" {_shape(maths.hessian(maths.with_ones((x - centre) / spread)))}"
         )
 
     controls = {
         "method": Dropdown(description="method", options=list(ways), value="z-score"),
-        "row": slider("mark row", range(1, min(len(x), 30) + 1), 1),
+        "row": slider("mark row", marked + 1, 1),
     }
     presets = {way: {"method": way} for way in ways}
+    note += " A sample of the rows is drawn, with the extremes." * (len(shown) < len(x))
     return Plan(fig, draw, controls, presets, note)

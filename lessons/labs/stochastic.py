@@ -30,13 +30,15 @@ def stochastic(data: Table | None = None, epoch: Function | None = None) -> Plan
     def draw(size: int, alpha: float, decay: float, seed: int, shuffle: bool) -> str:
         start = p.far(-0.8, -0.6)
         if epoch:
-            rows = next(maths.batches(m, m, seed if shuffle else None))
-            one_pass = partial(maths.epoch, X[rows], y[rows], alpha=alpha)
-            right = maths.descend(one_pass, start, passes).thetas
+
+            def epochs(function: Function) -> maths.Update:
+                orders = maths.batches(m, m, seed if shuffle else None)
+                return lambda theta: function(X[(rows := next(orders))], y[rows], theta, alpha)
+
+            right = maths.descend(epochs(maths.epoch), start, passes).thetas
             panels.path(bowl, right, FAINT)
             panels.curve(gap, p.excess(right), FAINT, m * np.arange(len(right)))
-            yours = tame(epoch, 2)
-            thetas, remark = your_run(lambda at: yours(X[rows], y[rows], at, alpha), start, passes)
+            thetas, remark = your_run(epochs(tame(epoch, 2)), start, passes)
             panels.path(bowl, thetas)
             panels.curve(gap, p.excess(thetas), PATH, m * np.arange(len(thetas)), beads=passes + 1)
             said = verdict(thetas[1:], right[1:]) + remark

@@ -1,5 +1,6 @@
 """Lesson 05: rules for when to stop."""
 
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +15,8 @@ from .course import Function, Plan, lab, tame, verdict
 from .problem import log_slider, problem, tens
 from .theme import INK, figure, name, number
 
-RULES = (("θ rule", "s", "■"), ("J rule", "^", "▲"), ("gradient rule", "D", "◆"))
+# Each has a mark of its own size, so that all three can be seen at one place.
+RULES = (("θ rule", "s", 13, "□"), ("J rule", "^", 9, "△"), ("gradient rule", "+", 21, "+"))
 
 
 def _first(answers: Any) -> int | None:
@@ -28,8 +30,8 @@ def stopping(data: Table | None = None) -> Plan:
     p, most = problem(data), 450
     fig, (bowl, gap) = figure(1, 1.7)
     panels.bowl_map(bowl, p, title=f"The path, always {'as drawn' if data else 'in $1000s'}")
-    name(gap, "", "step", "share of distance left", (0, most), (1e-7, 1e3), "y")
-    pen.key(gap, *((f"{sign} {rule}", INK) for rule, _, sign in RULES))
+    name(gap, "", "step", "share of distance left", (-15, most), (1e-7, 1e3), "y")
+    pen.key(gap, *((f"{sign} {rule}", INK) for rule, *_, sign in RULES))
 
     def draw(alpha: float, units: float, threshold: float, epsilon: float, tolerance: float) -> str:
         thetas = p.run(alpha, p.far(), most).thetas
@@ -44,12 +46,13 @@ def stopping(data: Table | None = None) -> Plan:
             _first(maths.gradient_small(slope, tolerance) for slope in slopes),
         ]
         said = []
-        for (rule, shape, _), at in zip(RULES, stops, strict=True):
+        for (rule, shape, size, _), at in zip(RULES, stops, strict=True):
             if at is None:
                 said.append(f"The {rule} does not fire in {len(thetas) - 1} steps.")
                 continue
-            pen.mark(bowl, thetas[at], INK, shape, 9, markerfacecolor="none", markeredgewidth=0.8)
-            pen.mark(gap, (at, max(left[at], 1e-7)), INK, shape, clip_on=left[at] > 1e3)
+            ring = partial(pen.mark, colour=INK, shape=shape, size=size, markerfacecolor="none")
+            ring(bowl, thetas[at])
+            ring(gap, (at, max(left[at], 1e-7)), clip_on=left[at] > 1e3)
             share = number(100 * left[at], 2)
             said.append(f"The {rule} stops at step {at}, with {share}% of the distance left.")
         return " ".join(said)

@@ -40,7 +40,8 @@ MEANINGS = {  # words in an exception -> what they mean
     ("'NoneType'",): "A value here is None, which is what a function gives if it has no return.",
     ("object is not callable",): "Round brackets follow something that is not a function. "
     "Indexing needs [ ], and multiplying needs *.",
-    ("truth value of an array",): "An array is used where one True or False is needed.",
+    ("truth value of an array",): "An array is used where one True or False is needed. To "
+    "choose entry by entry, use np.where(test, this, otherwise_that).",
     ("positional argument",): "A function is given more or fewer arguments than it takes.",
     ("RecursionError",): "A function keeps calling itself.",
 }

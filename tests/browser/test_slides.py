@@ -46,6 +46,8 @@ def test_arrow_keys_change_the_slide_unless_a_labs_slider_has_the_focus(slides, 
     expect(lab).to_be_visible()
     lab.get_by_role("button", name="Diverge", exact=True).click()
     expect(lab.locator(".lab-caption")).to_contain_text("Diverging")
+    lab.get_by_role("button", name="Play").click(timeout=5000)  # It fails if anything lies over it.
+    lab.get_by_role("button", name="Pause").click()
 
     lab.locator(".lab-caption").click()
     page.keyboard.press("ArrowRight")

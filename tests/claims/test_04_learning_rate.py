@@ -126,3 +126,10 @@ def test_doubling_the_prices_leaves_the_limit_alone():
 def test_the_edge_for_a_step_with_no_division_by_m_is_on_the_slider():
     assert stops("learning_rate", "alpha")[0] < HOUSES.limit / 50
     assert says(4, "50 times too long")
+
+
+def test_the_parabolas_limit_is_higher_than_the_bowls():
+    curvature = np.mean(HOUSES.features**2)
+    assert after("curvature of", caption("overshoot")) == round(curvature, 2) == 3.6
+    assert round(2 / curvature, 2) == 0.56 > HOUSES.limit
+    assert says(4, "λ = 3.6, so its limit is 0.56")

@@ -93,7 +93,7 @@ FAILURES = {
     "ZeroDivisionError": lambda right: 1 / 0,
     "must return": lambda right: None,
     "Your function must return": lambda right: np.ones(77),
-    "`check` says more": lambda right: np.array(right) * 1j,
+    "the check says more": lambda right: np.array(right) * 1j,
     "not a number": lambda right: np.array(right) * np.nan,
     "something infinite": lambda right: np.array(right) + np.inf,
     "ran out of time": never_ends,
@@ -200,3 +200,8 @@ def test_an_awkward_surface_is_explained(f, said, request):
     lab = labs.landscape(f=f, alpha=0.5)
     assert re.search(said, lab.frame().caption, re.S)
     assert faults(lab, lab.frame()) == []
+
+
+def test_z_scores_made_from_the_wrong_rows_are_not_called_right():
+    lab = LABS["scalers"](standardize=lambda X_train, X: (X - X.mean(axis=0)) / X.std(axis=0))
+    assert "differs" in lab.frame().caption
