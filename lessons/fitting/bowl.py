@@ -51,11 +51,11 @@ class Bowl:
     def _scale(self) -> None:
         """Find each column's mean and rough size. Nothing is squared, so any units will do."""
         self.centre = np.append(self.X[0], self.y[0])
-        self.spread = np.ones_like(self.centre)
         mean, size = np.zeros((2, len(self.centre)))
-        for block in self.blocks():
-            mean += block[:, 1:].sum(axis=0) / len(self.y)
-            size = np.maximum(size, np.abs(block[:, 1:]).max(axis=0))
+        for block in self.blocks(divide=False):
+            gaps = block[:, 1:]
+            mean += np.ones(len(gaps)) @ gaps / len(self.y)  # several times quicker than sum
+            size = np.maximum(size, np.abs(gaps, out=gaps).max(axis=0))
         self.constant = size[:-1] <= 4 * EPSILON * np.abs(self.centre[:-1])  # as 0.1 + 0.2 and 0.3
         self.centre += mean
         self.spread = np.where(size > 0, size, 1)
@@ -69,7 +69,7 @@ class Bowl:
                 R = np.linalg.qr(np.vstack([R, block[start : start + rows]]), mode="r")
         return R
 
-    def blocks(self) -> Iterator[Array]:
+    def blocks(self, divide: bool = True) -> Iterator[Array]:
         """The ones, the scaled features and the scaled y, side by side, some rows at a time."""
         for start in range(0, len(self.y), BLOCK):
             self.show(f"reading row {start:,} of {len(self.y):,}")
@@ -77,7 +77,8 @@ class Bowl:
             block = np.empty((len(y), X.shape[1] + 2), order="F")
             block[:, 0], block[:, 1:-1], block[:, -1] = 1, X, y
             block[:, 1:] -= self.centre
-            block[:, 1:] /= self.spread
+            if divide:
+                block[:, 1:] /= self.spread
             yield block
 
     def round_off(self, theta: Array) -> float:
