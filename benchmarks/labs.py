@@ -50,7 +50,7 @@ def first_picture(notebook, name):
 
 
 def latencies(page, lab, control):
-    """Move a control three stops to unseen pictures, and back through those now cached."""
+    """Move a control seven stops to unseen pictures, and back through those now cached."""
     stops, target = control["stops"], lab.locator(f".lab-control-{control['id']}")
     if stops:
         below = stops.index(control["first"])
@@ -58,12 +58,12 @@ def latencies(page, lab, control):
         keys = (
             ["ArrowLeft", "ArrowRight"] if 2 * below >= len(stops) else ["ArrowRight", "ArrowLeft"]
         )
-        count = min(3, max(below, len(stops) - 1 - below))
+        count = min(7, max(below, len(stops) - 1 - below))
     else:
         if not control["first"]:
             lab.locator(".lab-add").press("Enter")
             watch.latency(page)
-        target, keys, count = lab.locator(".lab-handle").first, ["ArrowUp", "ArrowDown"], 3
+        target, keys, count = lab.locator(".lab-handle").first, ["ArrowUp", "ArrowDown"], 7
     if isinstance(control["first"], bool):
         keys = ["Space", "Space"]
     target.focus()
@@ -72,7 +72,7 @@ def latencies(page, lab, control):
         page.keyboard.press(key)
         time, missed = watch.latency(page)
         times[missed].append(time)
-        page.wait_for_timeout(20 + 7 * i % 17)
+        page.wait_for_timeout(60 + 7 * i % 17)
     return median(times[False]), median(times[True])
 
 

@@ -131,7 +131,7 @@ async function render({ model, el }) {
   function send(states, move) {
     const id = `${prefix}:${sent++}`;
     flights.set(id, { keys: states.map(keyOf), move, time: performance.now() });
-    model.send({ id, states });
+    model.send({ id, lab_states: states }); // The server extension knows a request by this name.
   }
 
   function ask() {

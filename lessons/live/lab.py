@@ -139,7 +139,7 @@ class Lab:
 
     def _answer(self, _view: Any, request: dict[str, Any], _buffers: Any) -> None:
         began = time.perf_counter()
-        frames = [self._safe_frame(self.decode(states))._asdict() for states in request["states"]]
+        frames = [self._safe_frame(self.decode(each))._asdict() for each in request["lab_states"]]
         spent = 1000 * (time.perf_counter() - began)
         self._view.send({"id": request["id"], "frames": frames, "ms": spent})
 

@@ -216,3 +216,12 @@ def test_the_kernel_is_shown_as_busy_for_a_slow_frame_and_not_for_quick_ones(not
     notebook.release("slow")
     says(lab, "n = 1000")
     wait_until_idle(page)
+
+
+def test_other_widgets_still_show_the_kernel_as_busy(notebook):
+    page = notebook.page
+    notebook.run("IntSlider(description='other')")
+    wait_until_idle(page)
+    page.evaluate(f"() => void {KERNEL}.statusChanged.connect((_, now) => (window.seen ??= now))")
+    page.get_by_role("slider").press("ArrowRight")
+    assert page.wait_for_function("window.seen").json_value() == "busy"
