@@ -52,7 +52,7 @@ class Bowl:
         """Find each column's mean and rough size. Nothing is squared, so any units will do."""
         self.centre = np.append(self.X[0], self.y[0])
         mean, size = np.zeros((2, len(self.centre)))
-        for block in self.blocks(divide=False):
+        for block in self._centred():
             gaps = block[:, 1:]
             mean += np.ones(len(gaps)) @ gaps / len(self.y)  # several times quicker than sum
             size = np.maximum(size, np.abs(gaps, out=gaps).max(axis=0))
@@ -69,17 +69,24 @@ class Bowl:
                 R = np.linalg.qr(np.vstack([R, block[start : start + rows]]), mode="r")
         return R
 
-    def blocks(self, divide: bool = True) -> Iterator[Array]:
-        """The ones, the scaled features and the scaled y, side by side, some rows at a time."""
+    def _centred(self) -> Iterator[Array]:
+        """The ones, then the features and y less their centres, some rows at a time."""
+        centres = self._repeated(np.append(0, self.centre))
         for start in range(0, len(self.y), BLOCK):
             self.show(f"reading row {start:,} of {len(self.y):,}")
             X, y = self.X[start : start + BLOCK], self.y[start : start + BLOCK]
             block = np.empty((len(y), X.shape[1] + 2), order="F")
             block[:, 0], block[:, 1:-1], block[:, -1] = 1, X, y
-            block[:, 1:] -= self.centre
-            if divide:
-                block[:, 1:] /= self.spread
-            yield block
+            yield np.subtract(block, centres[: len(y)], out=block)
+
+    def blocks(self) -> Iterator[Array]:
+        """The same, each divided by its spread."""
+        spreads = self._repeated(np.append(1, self.spread))
+        return (np.divide(block, spreads[: len(block)], out=block) for block in self._centred())
+
+    def _repeated(self, row: Array) -> Array:
+        """A row for each of a block's. numpy is quicker with equal shapes than in broadcasting."""
+        return np.tile(row[:, None], min(BLOCK, len(self.y))).T
 
     def round_off(self, theta: Array) -> float:
         """An estimate of how far round-off alone may have put a scaled theta from the best one."""
