@@ -42,7 +42,7 @@ def point_to(ax: Axes, heights: Array) -> None:
     if heights.min() > high:
         pen.note(ax, "↑ the fit is up there", FIT)
     elif heights.max() <= low and heights.min() < low:
-        pen.note(ax, "↓ the fit is down there", FIT, row=-1)
+        pen.note(ax, "↓ the fit is below this chart", FIT)
 
 
 def map_axes(
