@@ -4,10 +4,13 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lessons import data, labs
 from lessons.data import Table
 from lessons.labs.problem import problem
+from lessons.labs.theme import ticks
 from tests.labs.awkward import NAMES, table, tables
 from tests.labs.sweep import LABS, WITH_DATA, sweep, words
 
@@ -168,3 +171,12 @@ def test_a_split_uses_each_row_once_and_leaves_neither_part_empty(m, held):
 def test_an_impossible_split_is_refused(m, share):
     with pytest.raises(ValueError, match="between 0 and 1"):
         table(range(m), range(m)).split(share)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@given(st.floats(-1e12, 1e12), st.integers(-11, 3), st.floats(1, 10), st.integers(4, 10))
+def test_any_axis_gets_ticks_inside_it_that_differ_and_are_short(low, tens, size, most):
+    high = low + max(abs(low), 1e-6) * size * 10.0**tens
+    places, shown, _ = ticks(low, high, "x", most)
+    assert len(places) and low <= places.min() and places.max() <= high
+    assert len(set(shown)) == len(shown) and max(map(len, shown)) <= 6
