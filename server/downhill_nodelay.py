@@ -36,8 +36,10 @@ class Connection(ZMQChannelsWebsocketConnection):
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         send, unpack = super().handle_outgoing_message, self.session.unpack
+        if not self.requests:
+            return send(stream, outgoing_msg)
         header, parent, _, content = self.session.feed_identities(outgoing_msg)[1][1:5]
-        request = unpack(parent).get("msg_id", "") if self.requests else ""
+        request = unpack(parent).get("msg_id")
         if request in self.requests and unpack(header)["msg_type"] == "status":
             if unpack(content)["execution_state"] == "busy":
                 timer = get_running_loop().call_later(BRIEF, send, stream, outgoing_msg)

@@ -21,9 +21,7 @@ def momentum_race(data: Table | None = None, momentum_step: Function | None = No
     p, most = problem(data), 120
     fig, (bowl, gap) = figure(1, 1.3)
     start = p.far(-0.85, 0.25)
-    panels.map_axes(bowl, 0.6 * p.best + 0.4 * start, 0.6 * p.reach)
-    panels.contours(bowl, p.H, p.best)
-    pen.star(bowl, p.best)
+    panels.bowl_map(bowl, p, 0.6 * p.reach, centre=0.6 * p.best + 0.4 * start)
     panels.excess_axes(gap, most)
     mover = "your momentum" if momentum_step else "momentum"
     pen.key(gap, ("— plain", PATH), (f"- - {mover}", RIVAL), ("··· Adam", INK))

@@ -53,9 +53,10 @@ def learning_rate(
 
     def draw(alpha: float, steps: int, theta0: float, theta1: float, reveal: bool) -> str:
         thetas, status = p.run(alpha, [theta0, theta1], steps)
-        side = "past" if alpha > p.limit else "under"
-        edge = f"This α is {side} the limit of {number(p.limit)}. " * reveal
+        edge = ""
         if reveal:
+            side = "past" if alpha > p.limit else "under"
+            edge = f"This α is {side} the limit of {number(p.limit)}. "
             pen.note(axes[2], f"α limit: {number(p.limit)}", row=-1)
         if step or gradient:
             return edge + show_yours(axes, p, thetas, alpha, step, gradient)

@@ -76,13 +76,12 @@ def work() -> Plan:
             pen.line(ax, (sizes[:-1], values[:-1]), colour, linestyle=style)
             pen.mark(ax, (n, values[-1]), colour, clip_on=False)
         winner = "The normal equation" if counts[0] <= counts[1] else "Descent"
+        but = " But with more parameters than rows, there is no single best θ." if n >= m else ""
         return (
             f"With {number(m)} rows and n = {number(n)}, the normal equation takes about"
             f" {number(counts[0], 2)} multiplications, and {number(steps)} steps of descent"
             f" {number(counts[1], 2)}. {winner} wins, by a factor of"
-            f" {number(max(counts) / min(counts), 2)}."
-            + " But with more parameters than rows, there is no single best θ."
-            * (n >= m)
+            f" {number(max(counts) / min(counts), 2)}.{but}"
         )
 
     controls = {

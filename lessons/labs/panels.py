@@ -76,8 +76,10 @@ def contours(ax: Axes, H: Array, best: Array, heights: Any = None, colour: Any =
     ax.add_artist(PathPatch(path, fill=False, color=colour, lw=0.7 if colour == FAINT else 1.8))
 
 
-def bowl_map(ax: Axes, p: Problem, reach: float = 0, title: str = "The cost, from above") -> None:
-    map_axes(ax, p.best, reach or p.reach, title=title)
+def bowl_map(
+    ax: Axes, p: Problem, reach: float = 0, title: str = "The cost, from above", centre: Any = None
+) -> None:
+    map_axes(ax, p.best if centre is None else centre, reach or p.reach, title=title)
     contours(ax, p.H, p.best)
     pen.star(ax, p.best)
 
@@ -98,7 +100,8 @@ def _clear_side(ax: Axes, thetas: Array) -> Array:
     gaps = middles[:, None] - points
     along = np.clip(np.vecdot(gaps, steps) / (np.vecdot(steps, steps) + 1e-9), 0, 1)
     room = np.linalg.norm(gaps - along[..., None] * steps, axis=2).min(axis=1)
-    inside = [ax.bbox.padded(-12, -6).contains(*middle) for middle in middles]
+    box = ax.bbox.padded(-12, -6)
+    inside = [box.contains(*middle) for middle in middles]
     return SIDES[np.argmax(np.minimum(room, 13) + 100 * np.array(inside))]
 
 

@@ -124,7 +124,8 @@ def scalers(data: Table | None = None, standardize: Function | None = None) -> P
 
     def draw(method: str, row: int) -> str:
         centre, spread = ways[method]
-        right = values = (x[shown] - centre) / spread
+        scaled = (x - centre) / spread
+        right = values = scaled[shown]
         if standardize and method == "z-score":
             pen.dots(ax, (right.T, [1 + jitter, jitter]), FAINT, 6)
             values = tame(standardize, *right.shape)(x, x[shown])
@@ -145,7 +146,7 @@ def scalers(data: Table | None = None, standardize: Function | None = None) -> P
         sums = f"({top.replace('− −', '+ ')}) / {number(spread[0], 4)}"
         return (
             f"The upper red mark stands for {sums} = {number(values[row - 1, 0], 4)}."
-            f" {_shape(maths.hessian(maths.with_ones((x - centre) / spread)))}"
+            f" {_shape(maths.hessian(maths.with_ones(scaled)))}"
         )
 
     controls = {

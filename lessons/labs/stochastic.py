@@ -164,11 +164,11 @@ def three_answers() -> Plan:
         for ax, column in zip(axes, table.T, strict=True):
             panels.bars(ax, column, (RIVAL, PATH, BEST))
         ending = {"converged": "stops", "diverged": "diverges"}.get(batch.status, "is still going")
+        solved = np.allclose(thetas, thetas[2], rtol=0.05)
         return (
             f"Batch {ending} at step {len(batch.thetas) - 1}, with θ = {listed(thetas[0])}."
             f" Stochastic ends at {listed(thetas[1])}. The exact answer is {listed(thetas[2])}."
-            + " All three agree to within 5%."
-            * np.allclose(thetas, thetas[2], rtol=0.05)
+            + (" All three agree to within 5%." if solved else "")
         )
 
     controls = {

@@ -64,15 +64,10 @@ def check(name: str, function: Function) -> Result:
     )
 
 
-def _names(function: Function, *kinds: str) -> list[str]:
-    """The names that a function looks up, in the given ways."""
-    steps = dis.get_instructions(function) if hasattr(function, "__code__") else ()
-    return sorted({step.argval for step in steps if step.opname in kinds})
-
-
 def _borrowed(function: Function) -> list[str]:
-    """The notebook's own arrays that a function reads."""
-    used = _names(function, "LOAD_GLOBAL")
+    """The notebook's own arrays that a function reads. co_names would count the T of X.T too."""
+    steps = dis.get_instructions(function) if hasattr(function, "__code__") else ()
+    used = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
     return [name for name in used if isinstance(function.__globals__.get(name), np.ndarray)]
 
 
@@ -142,7 +137,7 @@ def examine(name: str, function: Function) -> tuple[bool, list[str]]:
             "Take care: it fails on an integer θ, such as np.array([1, 2]), because an array of "
             "integers cannot hold fractions. Start with theta = theta.astype(float)."
         )
-    if "inv" in _names(function, "LOAD_ATTR", "LOAD_METHOD", "LOAD_GLOBAL"):
+    if hasattr(function, "__code__") and "inv" in function.__code__.co_names:
         notes.append(
             "Take care: np.linalg.solve is less work than an inverse, and often more exact."
         )
