@@ -54,6 +54,9 @@ class Source:
         title += ", and the truth (dashed)" * (not self.real)
         limits = panels.span(self.p.x, 0.04), panels.span(self.p.y, 0.25)
         name(ax, title, self.p.xlabel, self.p.ylabel, *limits)
+        self.truth(ax)
+
+    def truth(self, ax: Axes) -> None:
         if not self.real:
             pen.line(ax, (self.grid, true_price(self.grid)), BEST, 1.2, linestyle="--")
 

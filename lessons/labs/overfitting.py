@@ -136,7 +136,7 @@ def resamples() -> Plan:
         variance = fits.var(axis=0).mean(axis=1)
         pen.lines(fit, (grid, fits[:, degree]), (FIT, 0.45), 0.7)
         pen.line(fit, (grid, mean[degree]), INK, 2.6)
-        pen.line(fit, (grid, true_price(grid)), BEST, 1.4, linestyle="--")  # again, on top
+        source.truth(fit)  # again, on top
         pen.upright(parts, degree)
         pen.line(parts, (range(most + 1), bias), INK, 1.6)
         pen.line(parts, (range(most + 1), variance), FIT, 1.6, linestyle="--")

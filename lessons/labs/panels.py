@@ -40,7 +40,7 @@ def point_to(ax: Axes, heights: Array) -> None:
     """Say where a fit has gone, if none of it is in view."""
     low, high = ax.get_ylim()
     if heights.min() > high:
-        pen.note(ax, "↑ the fit is up there", FIT)
+        pen.note(ax, "↑ the fit is above this chart", FIT)
     elif heights.max() <= low and heights.min() < low:
         pen.note(ax, "↓ the fit is below this chart", FIT)
 
