@@ -23,6 +23,8 @@ SAMPLE = 200  # the layout is judged from this many rows
 TOO_LARGE = f"It holds more than {MAX_BYTES // 10**6} MB of data. Save fewer rows or columns."
 TOO_WIDE = f"It has more than {MAX_COLUMNS:,} columns. Save only those that you need."
 NOT_A_TABLE = "It is not a table that can be read here. Save the data as CSV (UTF-8) or xlsx."
+# A table has too few words to tell one code page from another, so only the commonest is allowed.
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"
 # Two spaces or more stand between aligned columns whose cells hold single spaces.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 SEPARATORS |= {" ": "spaces", "  ": "runs of spaces"}
@@ -30,31 +32,23 @@ SEPARATORS |= {" ": "spaces", "  ": "runs of spaces"}
 
 def open_rows(path: Path, sheet: str | None, encoding: str | None, notes: list[str]) -> Opened:
     """Open a file by what it holds, whatever its name ends in."""
+    from chardet import detect
+
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(TOO_LARGE)
-    with path.open("rb") as file:
-        start = file.read(4)
-    if start in (b"%PDF", b"\x89PNG", b"GIF8") or start.startswith((b"\xff\xd8", b"{\\rt")):
+    if zipfile.is_zipfile(path):
+        return _workbook(path, sheet, notes)
+    found = detect(path.read_bytes(), include_encodings=ENCODINGS, max_bytes=MAX_BYTES)
+    if not (encoding := encoding or found["encoding"]):
         raise ValueError(NOT_A_TABLE)
-    return _workbook(path, sheet, notes) if start == b"PK\3\4" else _text(path, encoding, notes)
-
-
-def _encoding(path: Path) -> str:
-    from charset_normalizer import from_path
-
-    # Left to choose freely, the detector takes a lone £, or an emoji in UTF-8, for something rarer.
-    usual = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    found = [match.encoding for match in from_path(path, cp_isolation=usual, threshold=100)]
-    if not found:
-        raise ValueError(NOT_A_TABLE)
-    return "utf_8" if "utf_8" in found else found[0]
+    return _text(path, encoding, notes)
 
 
 @contextmanager
-def _text(path: Path, encoding: str | None, notes: list[str]) -> Iterator[Source]:
-    with path.open(encoding=encoding or _encoding(path)) as file:
+def _text(path: Path, encoding: str, notes: list[str]) -> Iterator[Source]:
+    with path.open(encoding=encoding) as file:
         head = [line.lstrip("\ufeff") for line in islice(file, SAMPLE)]
-        if any("\0" in line for line in head):
+        if any("\0" in line or line.startswith("{\\rtf") for line in head):
             raise ValueError(NOT_A_TABLE)
         if any(len(line) > csv.field_size_limit() for line in head):
             raise ValueError("Its lines are too long to be rows. Save fewer columns, as CSV.")

@@ -101,7 +101,7 @@ def test_names_and_cells_stay_text_and_the_folder_is_not_shown(write):
 
 
 def test_the_file_libraries_are_imported_only_when_used():
-    code = "import sys, lessons.data; print({'openpyxl', 'charset_normalizer'} & set(sys.modules))"
+    code = "import sys, lessons.data; print({'openpyxl', 'chardet'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

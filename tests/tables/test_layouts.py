@@ -77,6 +77,12 @@ def test_names_survive_their_encoding(write, name, encoding):
     assert_is_the_table(table)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_that_comes_only_after_many_rows_survives(write, encoding):
+    path = write("town,y\n" + "Bath,1\n" * 40_000 + "Zürich,2\n", encoding)
+    assert load_table(path, "y", "town").features == ("town = Zürich",)
+
+
 def test_other_code_pages_are_read_when_named(write):
     path = write(PLAIN.replace("area", "Площадь"), "cp1251")
     assert_is_the_table(load_table(path, "price", "Площадь", encoding="cp1251"))
@@ -155,6 +161,7 @@ def test_a_stored_number_in_a_workbook_is_never_ambiguous(workbook):
         (b"\x89PNG\r\n\x1a\n\0\0", "not a table"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "not a table"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0", "not a table"),
+        (b"{\\rtf1\\ansi\nx,y\\\n1,2\\\n3,4}", "not a table"),
         (b"PK\3\4 cut short", "not a table"),
         pytest.param(b"1,2\n" * 300 + b"3\0,4\n", "not a table", id="late NUL"),
         pytest.param(b"1," * 1000 + b"1\n", "1,000 columns", id="wide"),
