@@ -16,13 +16,14 @@ MAY_USE = {
     "fitting": {"maths"},
     "practice": {"maths"},
     "labs": {"maths", "live", "data", "fitting", "practice"},
+    "site": {"live"},
     "workbench": {"live", "data", "labs"},
 }
 
 
 def imported(part):
     """The full name of everything that a part of the package imports, even inside functions."""
-    paths = [*ROOT.glob(f"lessons/{part}/*.py"), *ROOT.glob(f"lessons/{part}.py")]
+    paths = list(ROOT.glob(f"lessons/{part}/*.py"))
     assert paths
     for path in paths:
         package = ".".join(path.relative_to(ROOT).parent.parts)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import nbformat
 import numpy as np
+import openpyxl
 import pytest
 from ipywidgets.widgets.widget import _instances
 
 import lessons
-from lessons import workbench
-from lessons.workbench import Chooser, keep_upload
+from lessons.workbench import Chooser, saver
+from lessons.workbench.upload import keep_upload
 from tests.labs.awkward import NAMES
 
 LESSON = Path(__file__).parents[1] / "notebooks/13_your_own_data.ipynb"
@@ -55,6 +56,27 @@ def test_a_name_stays_text_in_the_widgets_and_the_code(name):
     assert_code_repeats(chooser)
 
 
+def test_a_workbooks_sheets_are_listed_and_stay_listed_when_one_holds_no_table():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    for title, top in (("Spring", 1), ("Autumn's", 7)):
+        page = book.create_sheet(title)
+        for row in (["a", "b"], [1, top], [2, top + 1]):
+            page.append(row)
+    book.save("mine.xlsx")
+    chooser = Chooser("mine.xlsx")
+    assert (chooser.table.y.tolist(), chooser.sheet.layout.display) == ([1, 2], "")
+    chooser.sheet.value = "Sheet"
+    with pytest.raises(ValueError, match="two columns"):
+        _ = chooser.table
+    chooser.sheet.value = "Autumn's"
+    assert chooser.table.y.tolist() == [7, 8]
+    assert_code_repeats(chooser)
+    chooser.path.value = ""
+    assert (len(chooser.table.y), chooser.sheet.layout.display) == (932, "none")
+    assert "sheet" not in chooser.code
+
+
 def test_a_failed_choice_never_leaves_the_old_table_in_place():
     chooser = opened("a,b\n1,2\n2,5\n")
     chooser.target.value = "a"
@@ -92,7 +114,7 @@ def test_an_upload_never_replaces_a_different_file():
 
 def test_the_tick_that_allows_replacing_lasts_for_one_save(monkeypatch):
     shown = []
-    monkeypatch.setattr(workbench, "_show", lambda widget, _: shown.append(widget))
+    monkeypatch.setattr(saver, "show", lambda widget, _: shown.append(widget))
     lessons.save_button(["a"], [[1]])
     row, said = shown[0].children
     _, button, replace = row.children

@@ -14,7 +14,7 @@ from statistics import mode
 from .cells import is_ambiguous, is_number
 
 Row = list[str]
-Source = tuple[Iterator[Row], str]  # the rows, and the separator: "" in a workbook
+Source = tuple[Iterator[Row], str, list[str]]  # rows; a text's separator; a workbook's sheets
 Opened = AbstractContextManager[Source]
 
 MAX_BYTES = 200_000_000
@@ -58,7 +58,7 @@ def _text(path: Path, encoding: str, notes: list[str]) -> Iterator[Source]:
             lines = [line for line in head if line.strip()][:50]
             separator = max(SEPARATORS, key=lambda separator: _score(lines, separator))
         notes.append(f"Columns are separated by {SEPARATORS[separator]}.")
-        yield _split(chain(head, file), separator, strict=True), separator
+        yield _split(chain(head, file), separator, strict=True), separator, []
 
 
 def _split(lines: Iterable[str], separator: str, strict: bool) -> Iterator[Row]:
@@ -114,10 +114,8 @@ def _workbook(path: Path, name: str | None, notes: list[str]) -> Iterator[Source
                 if name not in titles:
                     raise ValueError(f"It has no sheet {name!r}. Its sheets are {titles}.")
                 if len(titles) > 1:
-                    notes.append(
-                        f"Read sheet {name!r} of {titles}; load_table's sheet= chooses another."
-                    )
-                yield rows(name), ""
+                    notes.append(f"Read sheet={name!r}, one of {titles}.")
+                yield rows(name), "", titles
     except (zipfile.BadZipFile, zlib.error, KeyError, IndexError, SyntaxError, OSError):
         raise ValueError(NOT_A_TABLE) from None
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,7 @@ import numpy as np
 
 from . import cells
 from .columns import Column, Mask
-from .files import open_rows
+from .files import Source, open_rows
 from .layout import read_columns
 from .report import LoadedTable, html_table, oddities, some_rows
 
@@ -30,16 +30,10 @@ def _loosely(name: str) -> str:
 class Sheet:
     """The columns of a file. `numeric` names those that hold numbers, row numbers aside."""
 
-    def __init__(
-        self,
-        file: str,
-        columns: list[Column],
-        rows: Sequence[int],
-        separator: str,
-        notes: list[str],
-    ) -> None:
-        self.file, self._separator, self._notes = file, separator, notes
-        self._rows = np.asarray(rows, dtype=np.int64)
+    def __init__(self, file: str, source: Source, header: int | None, notes: list[str]) -> None:
+        lines, self._separator, self.sheets = source
+        columns, rows = read_columns(lines, self._separator, header, notes)
+        self.file, self._notes, self._rows = file, notes, np.asarray(rows, dtype=np.int64)
         first_is_label = any(c.name for c in columns) and ROW_NAME.fullmatch(columns[0].name)
         uses = Counter(column.name for column in columns)
         for j, column in enumerate(columns):
@@ -164,8 +158,8 @@ def read_sheet(
     """Parse a CSV, TSV, space-aligned or xlsx file, so that columns can be chosen from it."""
     path, notes = Path(path).expanduser(), list[str]()
     try:
-        with open_rows(path, sheet, encoding, notes) as (rows, separator):
-            return Sheet(path.name, *read_columns(rows, separator, header, notes), separator, notes)
+        with open_rows(path, sheet, encoding, notes) as source:
+            return Sheet(path.name, source, header, notes)
     except OSError as error:
         raise ValueError(f"Cannot open {str(path)!r}: {error.strerror}. Check the path.") from None
     except UnicodeError:

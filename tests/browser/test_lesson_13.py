@@ -1,11 +1,13 @@
 """Lesson 13's widgets, in JupyterLab."""
 
 import csv
+import io
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import command, wait_until_idle
+from tests.browser.jupyter import KERNEL, command, wait_until_idle
 from tests.browser.notebook import press, says
 from tests.labs.awkward import NAMES
 
@@ -53,6 +55,20 @@ def test_an_uploaded_file_is_read_and_its_columns_are_chosen_from_lists(notebook
     pick(bench, "target", 0)
     says(bench, "variance of height")
     assert chosen(notebook)[2] == [1, 2, 4, 5]
+
+
+def test_a_workbooks_sheet_is_chosen_from_a_list(notebook, bench):
+    expect(bench.get_by_label("sheet")).to_be_hidden()
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for page, name in ((book.active, "girth"), (book.create_sheet("<b>$x$"), "age")):
+        for row in ([name, "mass"], [1, 3], [2, len(name)]):
+            page.append(row)
+    book.save(file)
+    upload(bench, "trees.xlsx", file.getvalue())
+    says(bench, "girth explains")
+    bench.get_by_label("sheet").select_option(label="<b>$x$")
+    expect(bench).to_contain_text("mass from age")
+    assert chosen(notebook) == [["age"], [[1], [2]], [3, 3]]
 
 
 def test_an_ambiguous_column_in_a_typed_path_is_settled_from_the_list(notebook, bench):
@@ -128,6 +144,17 @@ def test_running_the_cells_again_leaves_no_widgets_behind(notebook, bench):
     expect(bench).to_contain_text("price from sqft")
     notebook.settle()
     assert count() == before
+
+
+def test_after_a_restart_words_replace_the_save_button_that_would_do_nothing(notebook, bench):
+    page = notebook.page
+    notebook.run(SAVE, cell=1)
+    save = page.get_by_role("button", name="Save", exact=True)
+    expect(save).to_be_visible()
+    page.evaluate(f"() => {KERNEL}.restart()")
+    expect(page.get_by_text("Run this cell for a button")).to_be_visible()
+    expect(save).to_be_hidden()
+    expect(bench.locator(".lab-notice")).to_contain_text("restarted")
 
 
 def test_a_reopened_notebook_shows_words_and_a_picture_in_place_of_errors(notebook, bench):
