@@ -112,11 +112,12 @@ def bowl_3d(data: Table | None = None) -> Plan:
         pen.line(left, seen(cut * [1, 1, 0]), FIT, 1, linestyle=":")
         pen.line(left, seen(cut), FIT)
         pen.star(left, seen([0, 0, 0]))
-        places = seen(corner * [(1.15, -1, 0), (-1, 1.25, 0), (-1.05, -1.05, 1.08)]).T
-        for i, text in enumerate(("θ₀", "θ₁", "J")):
-            others = np.vstack([places[:i], seen([0, 0, 0])])
-            if (np.abs(others - places[i]).max(axis=1) > 0.15).all():  # not behind one, or the star
-                pen.label(left, places[i], text)
+        origin, *ends = seen(corner * [(-1, -1, 0), (1, -1, 0), (-1, 1, 0), (-1, -1, 1)]).T
+        for i, (text, end) in enumerate(zip(("θ₀", "θ₁", "J"), ends, strict=True)):
+            gaps = np.linalg.norm([origin, seen([0, 0, 0]), *ends[:i]] - end, axis=1)
+            if gaps.min() > 0.25:  # It ends clear of its own start, the star and the other axes.
+                drop = (0, 0.15 * np.cos(b) ** 8 * (text != "J"))  # under a floor seen edge on
+                pen.label(left, end + 0.12 * (end - origin) / gaps[0] - drop, text)
         panels.contours(right, p.H, p.best, rim * height / 100, FIT)
         return (
             f"The red slice is at J = {number(p.floor + rim * height / 100, 4)}. Its shadow on the"

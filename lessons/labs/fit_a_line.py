@@ -1,5 +1,7 @@
 """Lesson 01: a line, its errors, and its cost."""
 
+from functools import partial
+
 import numpy as np
 
 from .. import data as shipped
@@ -33,6 +35,7 @@ def fit_a_line(data: Table | None = None, cost: Function | None = None) -> Plan:
     across = np.ptp(left.get_xlim()) / left.bbox.width * left.bbox.height / np.ptp(left.get_ylim())
     few = sample(len(p.y), 60)
     points = np.column_stack([p.x, p.y])[few]
+    note = partial(pen.note, right, right=True, bbox={"color": "white", "pad": 1.5})
 
     def draw(theta0: float, theta1: float) -> str:
         theta = np.array([theta0, theta1])
@@ -42,7 +45,7 @@ def fit_a_line(data: Table | None = None, cost: Function | None = None) -> Plan:
         panels.fit_line(left, theta)
         J = right_J = float(p.costs(theta))
         pen.line(right, (diagonal * np.sqrt(2 * p.floor)).T, BEST, 1.4, linestyle="--", zorder=3)
-        pen.note(right, f"lowest (under the dashes): {number(p.floor, 4)}", BEST, row=1, right=True)
+        note(f"lowest (under the dashes): {number(p.floor, 4)}", BEST, row=1)
         sign = "−" if theta1 < 0 else "+"
         said = f"The line h(x) = {number(theta0, 6)} {sign} {number(abs(theta1), 6)}x"
         if cost:
@@ -51,7 +54,7 @@ def fit_a_line(data: Table | None = None, cost: Function | None = None) -> Plan:
         side = np.sqrt(2 * max(J, 0))
         pen.shapes(right, side * SQUARE[None], FIT, 0.07)
         pen.shapes(right, side * SQUARE[None, [0, 1, 3]], FIT, 0.3)
-        pen.note(right, f"J = shaded half = {number(J, 4)}", FIT, right=True)
+        note(f"J = shaded half = {number(J, 4)}", FIT)
         if cost:
             return f"{said} has J = {number(J, 4)} by your cost. {verdict(J, right_J)}"
         gap = J - p.floor
@@ -68,8 +71,8 @@ def fit_a_line(data: Table | None = None, cost: Function | None = None) -> Plan:
         "Through the origin": at([0, p.x @ p.y / (p.x @ p.x)]),
         "Too steep": at([mean - 1.9 * p.best[1] * p.x.mean(), 1.9 * p.best[1]]),
     }
-    note = p.note + " Sixty of the squares are drawn." * (len(p.y) > 60)
-    return Plan(fig, draw, controls, presets, note)
+    sampled = " Sixty of the squares are drawn." * (len(p.y) > 60)
+    return Plan(fig, draw, controls, presets, p.note + sampled)
 
 
 @lab

@@ -84,11 +84,13 @@ def label(ax: Axes, at: XY, text: str, colour: Any = INK, dx: float = 0, dy: flo
     _write(ax, at[0], at[1], text, colour, ha=ha, va=va, transform=moved)
 
 
-def note(ax: Axes, text: str, colour: Any = INK, row: float = 0, right: bool = False) -> None:
+def note(
+    ax: Axes, text: str, colour: Any = INK, row: float = 0, right: bool = False, **more: Any
+) -> None:
     """Words in a top corner, or, for a negative row, a bottom one."""
     y = 0.94 - 0.075 * row if row >= 0 else -0.04 - 0.075 * row
     x, ha = (0.99, "right") if right else (0.03, "left")
-    _write(ax, x, y, text, colour, ha=ha, transform=ax.transAxes)
+    _write(ax, x, y, text, colour, ha=ha, transform=ax.transAxes, **more)
 
 
 def key(ax: Axes, *entries: tuple[str, Any]) -> None:

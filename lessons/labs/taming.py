@@ -93,6 +93,7 @@ def ridge(data: Table | None = None, ridge: Function | None = None) -> Plan:
         pen.lines(sizes, (places, np.abs(thetas[:, 1:].T) + 1e-12), (FIT, 0.5), 0.7)
         pen.upright(sizes, lam)
         pen.line(miss, (lams[::2], scores(seed)), INK, 1.2, linestyle=":")
+        pen.note(miss, "··· cross-validation", row=-0.85, right=True)
         said = show_errors(miss, places, errors(features, thetas, train, held), at)
         if ridge:
             pen.line(fit, (source.grid, features(source.grid) @ right), FAINT, 4)
