@@ -9,7 +9,7 @@ from typing import Any
 from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 
-MARK = b'"lab_states":'  # in each request for frames; see lessons/live/kernel.js
+MARK = b'"lab_states":'  # in each request for frames; see lessons/live/supply.js
 BRIEF = 0.1  # seconds
 
 

@@ -49,7 +49,7 @@ def _failure(error: Exception) -> str:
 
 
 class _View(anywidget.AnyWidget):
-    _esm = asset("view.js") + asset("drag.js") + asset("kernel.js")
+    _esm = "".join(asset(f"{part}.js") for part in ("view", "drag", "stock", "supply", "kernel"))
     _css = asset("view.css")
     spec = traitlets.Dict().tag(sync=True)
 

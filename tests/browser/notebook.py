@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from lessons.live.lab import asset
 from tests.browser.jupyter import KERNEL, command, find_lab
 
-PAUSE_MS = int(re.search(r"PAUSE_MS = (\d+)", asset("kernel.js"))[1])
+PAUSE_MS = int(re.search(r"PAUSE_MS = (\d+)", asset("supply.js"))[1])
 CELLS = "jupyterapp.shell.currentWidget.content"
 GUIDE = Path(__file__).parents[2] / "docs" / "writing-a-lab.md"
 EXAMPLE = re.search(r"```python\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[1]
