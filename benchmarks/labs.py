@@ -13,6 +13,7 @@ from .slider import SET_UP, WAYS, slide
 from .stopwatch import at_least, at_most, heading, row
 
 MANY_RUNS = ("clouds", "learning_curve", "race", "resamples")  # They may take 25 ms a frame.
+MISSES = 14  # timed for each control, however few stops it has
 # For each control, the median CPU milliseconds of a frame at five of its stops.
 FRAME_TIMES = """
 def frame_times(lab):
@@ -49,8 +50,9 @@ def first_picture(notebook, name):
     return watch.latency(notebook.page, 10_000)[0]
 
 
-def latencies(page, lab, control):
-    """Move a control seven stops to unseen pictures, and back through those now cached."""
+def latencies(notebook, lab, control):
+    """Move a control up to seven stops to unseen pictures, and back through those now cached."""
+    page = notebook.page
     stops, target = control["stops"], lab.locator(f".lab-control-{control['id']}")
     if stops:
         below = stops.index(control["first"])
@@ -68,11 +70,14 @@ def latencies(page, lab, control):
         keys = ["Space", "Space"]
     target.focus()
     times = {False: [], True: []}
-    for i, key in enumerate(count * keys[:1] + count * keys[1:]):
-        page.keyboard.press(key)
-        time, missed = watch.latency(page)
-        times[missed].append(time)
-        page.wait_for_timeout(60 + 7 * i % 17)
+    while len(times[True]) < MISSES:
+        notebook.execute("lab._forget(None)")
+        watch.rest(page, 60)
+        for key in count * keys[:1] + count * keys[1:]:
+            page.keyboard.press(key)
+            time, missed = watch.latency(page)
+            times[missed].append(time)
+            page.wait_for_timeout(60 + 7 * sum(map(len, times.values())) % 17)
     return median(times[False]), median(times[True])
 
 
@@ -106,7 +111,7 @@ def main(names):
             frames = notebook.execute("", "list(frame_times(lab))")
             lab.evaluate("(lab) => { lab.matches = () => false }")  # Nothing is drawn ahead.
             for control, frame in zip(controls, frames, strict=True):
-                cached, missed = latencies(page, lab, control)
+                cached, missed = latencies(notebook, lab, control)
                 cells = at_most(cached, cached_limit), at_most(missed, round(ipympl / 2, 1))
                 row(name, control["name"], *cells, at_most(frame, 25 if name in MANY_RUNS else 8))
             lab.evaluate("(lab) => { delete lab.matches }")
