@@ -76,7 +76,8 @@ def clouds(data: Table | None = None) -> Plan:
             if off := (np.abs(ax.transLimits.transform(end) - 0.5) > 0.5).any(axis=1).sum():
                 pen.note(ax, f"{off} of {runs} are off the map", colour)
         last, mean = (float(p.excess(end).mean()) for end in ends)
-        better = "worse: the early steps still weigh on it"
+        off_centre = p.excess(ends[1].mean(axis=0)) > mean / 2
+        better = "worse: the early steps still weigh on it" if off_centre else "worse"
         if mean < last:
             better = f"{number(last / mean, 2)} times lower" if mean else "lower"
         return (

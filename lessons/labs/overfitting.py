@@ -141,7 +141,7 @@ def resamples() -> Plan:
         pen.line(parts, (range(most + 1), bias), INK, 1.6)
         pen.line(parts, (range(most + 1), variance), FIT, 1.6, linestyle="--")
         sizes = [number(v, 2) if v >= 1 else "under 1" for v in (bias[degree], variance[degree])]
-        said = f"bias² is {sizes[0]} and variance {sizes[1]}."
+        said = f"bias² is {sizes[0]} and the variance of these fits {sizes[1]}."
         larger = "Variance is larger: each fit follows its own town's rows."
         if bias[degree] > variance[degree]:
             larger = "Bias is larger: the fits agree, and are wrong together."

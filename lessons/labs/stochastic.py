@@ -156,7 +156,7 @@ def three_answers() -> Plan:
         X, ones = maths.with_ones((x - centre) / spread), np.ones(3)
         settled = partial(maths.theta_settled, threshold=2)
         batch = maths.descend(maths.plain(maths.batch_slope(X, y), alpha), ones, 150, settled)
-        slope = maths.stochastic_slope(X, y, maths.batches(rows, 25, 0))
+        slope = maths.stochastic_slope(X, y, maths.batches(rows, rows // 5, 0))
         noisy = maths.descend(maths.plain(slope, alpha, decay=0.05), ones, 280)
         ends = batch.thetas[-1], noisy.thetas[-1], maths.least_squares(X, y)
         thetas = [maths.unscale(end, centre, spread) for end in ends]

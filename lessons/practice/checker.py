@@ -137,6 +137,12 @@ def examine(name: str, function: Function) -> tuple[bool, list[str]]:
             "Take care: it fails on an integer θ, such as np.array([1, 2]), because an array of "
             "integers cannot hold fractions. Start with theta = theta.astype(float)."
         )
+    tenths = np.full((3, 2), 0.1)
+    if name == "standardize" and not attempt({"X_train": tenths, "X": tenths}).right:
+        notes.append(
+            "Take care: it fails on a column that is all 0.1, since round-off leaves that a tiny "
+            "deviation, and not 0. Test whether the column's min equals its max."
+        )
     if hasattr(function, "__code__") and "inv" in function.__code__.co_names:
         notes.append(
             "Take care: np.linalg.solve is less work than an inverse, and often more exact."

@@ -21,7 +21,7 @@ HINTS = {  # one hint a line, with code in backticks
         `old_cost - new_cost` must be at least 0, and also less than `epsilon`.""",
     "standardize": """Each column has its own mean and deviation, and both come from `X_train`.
         `X_train.mean(axis=0)` and `X_train.std(axis=0)` give one number for each column.
-        Divide `(X - mean)` by `np.where(deviation == 0, 1, deviation)`.""",
+        A constant column's min equals its max. Divide by `np.where(constant, 1, deviation)`.""",
     "normal_equation": """The gradient is zero where XᵀXθ = Xᵀy: a set of linear equations in θ.
         `np.linalg.solve(A, b)` finds the θ with Aθ = b. Here A is `X.T @ X`.""",
     "epoch": """Loop over the rows. Each one moves θ before the next is read.

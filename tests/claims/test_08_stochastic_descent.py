@@ -139,3 +139,10 @@ def test_neither_alpha_nor_z_scores_cure_it_alone_but_together_they_do():
     for preset in ("A larger α", "Z-scores alone"):
         assert (np.abs(three_answers(preset)[:2, 2] / TRAIN.best[2] - 1) > 0.9).all()
     assert np.allclose(three_answers("Solved"), TRAIN.best, rtol=0.02)
+
+
+def test_the_cure_works_for_any_number_of_houses():
+    for rows in stops("three_answers", "rows"):
+        best = of(data.sacramento(), slice(rows)).best
+        assert np.allclose(three_answers("Solved", rows=rows), best, rtol=0.05)
+        assert "All three agree" in caption("three_answers", "Solved", rows=rows)

@@ -96,3 +96,9 @@ def test_the_first_labs_average_dips_by_luck_and_then_stays_within_one_per_cent(
     usual = excess(shuffled_runs(ROUND, 0.15, ROUND.best, 450).mean(axis=0))
     assert 10 * dip < usual and max(rest) < 1
     assert says(9, "near step 450") and says(9, "within 1%")
+
+
+def test_a_worse_average_is_blamed_on_the_early_steps_only_while_they_matter():
+    assert "early steps" in caption("clouds", steps=50, skip=0, alpha=0.1)
+    # Of the distance from the start, 0.98 ** 450, or about 0.01%, is left.
+    assert caption("clouds", steps=500, skip=90, alpha=0.02).endswith("which is worse.")

@@ -121,3 +121,18 @@ def test_each_fault_in_the_clinic_yields_to_its_own_cure_alone():
 
 def test_the_right_cure_is_accepted_in_the_unluckiest_case():
     assert "Cured" in caption("clinic", case=175, cure=CURES[fault_of(175)])
+
+
+def test_both_cures_work_far_less_well_on_chebyshev_columns():
+    def best_misses(columns):
+        new, found = columns(X_NEW), []
+        for plain, y in TOWNS[:30]:
+            X = columns(plain)
+            ridges = np.array([maths.ridge(X, y, lam) for lam in np.geomspace(1e-6, 1e3, 28)])
+            steps = np.geomspace(1, 1e8, 33).round()
+            stopped = maths.thetas_after(X, y, len(y) / np.linalg.norm(X, 2) ** 2, steps)
+            found.append([rms(each @ new.T - Y_NEW, axis=-1).min() for each in (ridges, stopped)])
+        return np.median(found, axis=0)
+
+    chebyshev = best_misses(lambda X: np.polynomial.chebyshev.chebvander(X[:, 1], 11))
+    assert (chebyshev > 1.4 * best_misses(lambda X: X)).all()

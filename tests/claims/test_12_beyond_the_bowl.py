@@ -139,3 +139,11 @@ def test_adam_is_held_back_by_its_own_momentum_and_not_by_the_valleys_slant():
 def test_a_run_that_is_never_on_the_height_chart_is_said_to_be_off_it():
     assert "off this chart" in lab("landscape").frame(a=1.9, b=1.9, alpha=1).svg
     assert "off this chart" not in lab("landscape").frame().svg
+
+
+def test_momentum_raises_the_limit_on_alpha_by_one_plus_beta_and_the_race_uses_that():
+    raised = HOUSES.limit * (1 + GIVEN["beta"])
+    assert HOUSES.limit < GIVEN["momentum_alpha"] < raised
+    for share, converges in ((0.98, True), (1.02, False)):
+        end = race(maths.momentum(slope, share * raised, GIVEN["beta"]))[-1]
+        assert (HOUSES.excess(end) < 1e-4) == converges

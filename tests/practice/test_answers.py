@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -449,3 +450,14 @@ def test_an_inverse_passes_with_a_word_for_solve(cell):
     result = check("normal_equation", write(cell, "normal_equation", body))
     assert result.passed and "np.linalg.solve" in result.message
     assert "Take care" not in check("normal_equation", maths.normal_equation).message
+
+
+def test_a_test_for_a_deviation_of_exactly_zero_passes_with_a_caution_about_round_off():
+    def standardize(X_train, X):
+        deviation = X_train.std(axis=0)
+        return (X - X_train.mean(axis=0)) / np.where(deviation == 0, 1, deviation)
+
+    tenths = np.full((3, 1), 0.1)
+    assert abs(standardize(tenths, tenths)).min() == 1  # where 0 is right
+    result = check("standardize", standardize)
+    assert result.passed and "all 0.1" in result.message
