@@ -10,7 +10,7 @@ from ..live import Drag, slider
 from ..maths import Array
 from ..practice import LearnerError, guarded
 from . import panels, pen
-from .course import FAR, SECONDS, Function, Plan, lab, tame, verdict, your_run
+from .course import FAR, SECONDS, Function, Plan, lab, tame, your_run
 from .problem import log_slider, problem
 from .theme import FAINT, INK, PATH, RIVAL, figure, listed, name, number
 
@@ -45,7 +45,7 @@ def momentum_race(data: Table | None = None, momentum_step: Function | None = No
         adam = show("Adam", run(maths.adam(p.slope, adam_alpha)), INK, ":")
         thetas, remark = run(maths.momentum(p.slope, momentum_alpha, beta)), ""
         if momentum_step:
-            show("", right := thetas, FAINT, "-")
+            show("", thetas, FAINT, "-")
             take, velocity = tame(momentum_step, 2, 2), np.zeros(2)
 
             def yours(theta: Array) -> Array:
@@ -53,10 +53,9 @@ def momentum_race(data: Table | None = None, momentum_step: Function | None = No
                 theta, velocity = take(theta, velocity, p.slope(theta), momentum_alpha, beta)
                 return theta
 
-            thetas, slow = your_run(yours, start, most)
-            remark = f" {verdict(thetas[1:], right[1:])}{slow}"
+            thetas, remark = your_run(yours, thetas)
         said = f"{plain}, {show(mover, thetas, RIVAL, '--')}, {adam}"
-        return f"Steps until J stays within 0.01% of the lowest: {said}.{remark}"
+        return f"Steps until J stays within 0.01% of the lowest: {said}. {remark}"
 
     flat, steep = np.sqrt(np.linalg.eigvalsh(p.H))  # The best settings follow from these.
     beta, alpha = ((steep - flat) / (steep + flat)) ** 2 + 0.01, 3.6 / (steep + flat) ** 2

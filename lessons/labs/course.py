@@ -11,10 +11,9 @@ from matplotlib.figure import Figure
 from .. import maths
 from ..live import Drag, Lab
 from ..maths import Array
-from ..practice import LearnerError, TooSlow, attempted, guarded
+from ..practice import Function, LearnerError, TooSlow, attempted, guarded
 from ..practice.trials import numbers
 
-Function = Callable[..., Any]
 SECONDS = 0.4  # that a learner's function may spend on one frame
 FAR = 1e30  # off any panel, yet safe to square
 NOT_CODE = ("data", "fits")
@@ -89,21 +88,21 @@ def tame(function: Function, *shape: int, seconds: float = SECONDS) -> Function:
     return call
 
 
-def your_run(update: maths.Update, start: Any, steps: int) -> tuple[Array, str]:
-    """The thetas that the learner's update visits in its time, and a remark if it is slow."""
-    visited = [np.array(start, float)]
+def your_run(update: maths.Update, right: Array) -> tuple[Array, str]:
+    """The right run done again by the learner's update, as far as time allows, and a verdict."""
+    visited, remark = [right[0]], ""
 
     def recorded(theta: Array) -> Array:
         visited.append(update(theta))
         return visited[-1]
 
     try:
-        return maths.descend(recorded, visited[0], steps).thetas, ""
+        maths.descend(recorded, right[0], len(right) - 1)
     except TooSlow:
         if len(visited) == 1:
             raise
         remark = f" Your function is slow, so its run ends at step {len(visited) - 1}."
-        return np.array(visited), remark
+    return np.array(visited), verdict(visited[1:], right[1:]) + remark
 
 
 def verdict(yours: Any, right: Any, shown: str = "drawn in grey") -> str:

@@ -12,7 +12,7 @@ from ..data import Table
 from ..live import Drag, slider
 from ..maths import Array
 from . import panels, pen
-from .course import Function, Plan, lab, tame, verdict, your_run
+from .course import Function, Plan, lab, tame, your_run
 from .problem import Problem, at, log_slider, problem
 from .theme import FAINT, FIT, PATH, figure, listed, name, number
 
@@ -40,11 +40,10 @@ def show_yours(
     show_run(axes, p, right, ghost=True)
     yours = partial(tame(step or gradient, 2), p.X, p.y)
     update = (lambda theta: yours(theta, alpha)) if step else maths.plain(yours, alpha)
-    thetas, remark = your_run(update, right[0], len(right) - 1)
+    thetas, said = your_run(update, right)
     show_run(axes, p, thetas)
     before, after = p.costs(thetas[[0, -1]])
-    said = verdict(thetas[1:], right[1:])
-    return f"Your run takes J from {number(before, 4)} to {number(after, 4)}. {said}{remark}"
+    return f"Your run takes J from {number(before, 4)} to {number(after, 4)}. {said}"
 
 
 @lab

@@ -9,7 +9,7 @@ from .. import maths
 from ..data import Table, diamonds, sacramento
 from ..live import slider
 from . import panels, pen
-from .course import Function, Plan, lab, tame, verdict, your_run
+from .course import Function, Plan, lab, tame, your_run
 from .problem import Problem, checked, log_slider, sample, scaled_problem, seed_slider, tens
 from .theme import BEST, FAINT, INK, PATH, RIVAL, figure, listed, name, number
 
@@ -38,10 +38,9 @@ def stochastic(data: Table | None = None, epoch: Function | None = None) -> Plan
             right = maths.descend(epochs(maths.epoch), start, passes).thetas
             panels.path(bowl, right, FAINT)
             panels.curve(gap, p.excess(right), FAINT, m * np.arange(len(right)))
-            thetas, remark = your_run(epochs(tame(epoch, 2)), start, passes)
+            thetas, said = your_run(epochs(tame(epoch, 2)), right)
             panels.path(bowl, thetas)
             panels.curve(gap, p.excess(thetas), PATH, m * np.arange(len(thetas)), beads=passes + 1)
-            said = verdict(thetas[1:], right[1:]) + remark
             return f"Each dot ends one epoch of yours. Only α and the shuffle apply. {said}"
         calm = maths.descend(maths.plain(p.slope, alpha, decay), start, most).thetas
         slope = maths.stochastic_slope(X, y, maths.batches(m, size, seed if shuffle else None))
