@@ -12,18 +12,17 @@ HOUSES_FILE = FOLDER / "sacramento.csv"
 SAMPLE = 50
 
 
-def _columns(path: Path, *columns: int) -> Array:
-    return np.loadtxt(path, delimiter=",", skiprows=1, usecols=columns)
-
-
-def _shuffled(rows: Array, seed: int) -> Array:
-    return rows[np.random.RandomState(seed).permutation(len(rows))]
+def _shuffled(path: Path, columns: dict[int, str], seed: int = 0) -> Table:
+    """Some columns of a file, by position and with their names. The last is the target."""
+    rows = np.loadtxt(path, delimiter=",", skiprows=1, usecols=list(columns))
+    rows = rows[np.random.RandomState(seed).permutation(len(rows))]
+    *features, target = columns.values()
+    return Table(rows[:, :-1], rows[:, -1], tuple(features), target)
 
 
 def sacramento() -> Table:
     """All 932 sales in raw units, shuffled: price in dollars, from square feet and bedrooms."""
-    rows = _shuffled(_columns(HOUSES_FILE, 0, 1, 4), seed=4)
-    return Table(rows[:, :2], rows[:, 2], ("area, sq ft", "bedrooms"), "price, $")
+    return _shuffled(HOUSES_FILE, {0: "area, sq ft", 1: "bedrooms", 4: "price, $"}, seed=4)
 
 
 def _in_thousands(rows: slice) -> Table:
@@ -44,14 +43,13 @@ def unseen_houses() -> Table:
 
 def diamonds() -> Table:
     """53,940 diamonds, shuffled: price in dollars, from weight and two measures of shape."""
-    rows = _shuffled(_columns(FOLDER / "diamonds.csv.gz", 0, 1, 2, 3), seed=0)
-    return Table(rows[:, :3], rows[:, 3], ("weight, carats", "depth, %", "table, %"), "price, $")
+    columns = {0: "weight, carats", 1: "depth, %", 2: "table, %", 3: "price, $"}
+    return _shuffled(FOLDER / "diamonds.csv.gz", columns)
 
 
 def cars() -> Table:
     """392 cars, shuffled: miles per gallon, from horsepower."""
-    rows = _shuffled(_columns(FOLDER / "cars.csv", 0, 1), seed=0)
-    return Table(rows[:, :1], rows[:, 1], ("horsepower",), "miles per gallon")
+    return _shuffled(FOLDER / "cars.csv", {0: "horsepower", 1: "miles per gallon"})
 
 
 def true_price(area: Array) -> Array:
