@@ -21,8 +21,7 @@ State = tuple[int, ...]  # for each control, a place among its stops
 
 
 def shrink(svg: str) -> str:
-    """Drop the ids of groups, and cut coordinates to a tenth of a point."""
-    svg = re.sub(r'<g id="[^"]*"', "<g", svg)
+    """Cut coordinates to a tenth of a point."""
     cut = re.compile(r"(?<=\.\d)\d+|\n")
     return re.sub(r' [dxy]="[^"]*"(?=[^<>]*>)', lambda found: cut.sub("", found[0]), svg)
 
@@ -84,9 +83,6 @@ class Carrier:
             found.update(product(*(some if name in grid else [at] for name, some, at in ranges)))
         return sorted(found)  # Neighbours look alike, and so compress well.
 
-    def count(self, fineness: int) -> int:
-        return len(self.states(fineness))
-
     def _frame(self, state: State) -> dict[str, Any]:
         values = self.lab.decode([stops[at] for stops, at in zip(self.stops, state, strict=True)])
         frame = self.lab.frame(**values)
@@ -121,7 +117,8 @@ def carry(lab: Lab) -> dict[str, Any]:
     fineness, data = FINEST, carrier.data(COARSEST)
     while True:
         most = min(MOST_FRAMES, MOST_BYTES * len(data["frames"]) / len(pack(data)))
-        fineness = COARSEST + bisect(range(COARSEST + 1, fineness), most, key=carrier.count)
+        finer = range(COARSEST + 1, fineness)
+        fineness = COARSEST + bisect(finer, most, key=lambda each: len(carrier.states(each)))
         data = carrier.data(fineness)
         if fineness == COARSEST or len(pack(data)) <= MOST_BYTES:
             return data
