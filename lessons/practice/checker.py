@@ -16,6 +16,8 @@ from .hinting import solution
 from .trials import Case, Trial, cases, same
 
 SECONDS = 3.0
+RIGHT, WRONG = "passed", "not right yet"
+UNTRIED = "not attempted yet", ["Write the function, then run this again."]
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,18 +52,12 @@ def check(name: str, function: Function) -> Result:
             f'Give check the function itself, with no brackets: check("{name}", {name}).'
         )
     try:
-        if not attempted(function):
-            raise NotImplementedError
-        passed, details = examine(name, function)
+        verdict, details = examine(name, function) if attempted(function) else UNTRIED
     except NotImplementedError:
-        return Result(
-            False, f"{name}: not attempted yet.\nWrite the function, then run this again."
-        )
+        verdict, details = UNTRIED
     except TooSlow as error:
-        passed, details = False, [str(error)]
-    return Result(
-        passed, "\n".join([f"{name}: {'passed' if passed else 'not right yet'}.", *details])
-    )
+        verdict, details = WRONG, [str(error)]
+    return Result(verdict == RIGHT, "\n".join([f"{name}: {verdict}.", *details]))
 
 
 def _borrowed(function: Function) -> list[str]:
@@ -71,11 +67,11 @@ def _borrowed(function: Function) -> list[str]:
     return [name for name in used if isinstance(function.__globals__.get(name), np.ndarray)]
 
 
-def examine(name: str, function: Function) -> tuple[bool, list[str]]:
+def examine(name: str, function: Function) -> tuple[str, list[str]]:
     given, changed = cases(name), set()
     names = list(signature(function).parameters)
     if names != list(given[0]) and set(names) == set(given[0]):
-        return False, [f"The arguments must come in this order: {', '.join(given[0])}."]
+        return WRONG, [f"The arguments must come in this order: {', '.join(given[0])}."]
 
     def spy(*arguments: Any) -> Any:
         before = deepcopy(arguments)
@@ -126,7 +122,7 @@ def examine(name: str, function: Function) -> tuple[bool, list[str]]:
             "values are lost. Write a = a - b, not a -= b, and copy an array before setting a[i]."
         )
     if faults:
-        return False, faults
+        return WRONG, faults
 
     notes = [f"It was right in all {len(trials)} cases."]
     got, want = np.asarray(trials[0].got), np.asarray(trials[0].want)
@@ -147,4 +143,4 @@ def examine(name: str, function: Function) -> tuple[bool, list[str]]:
         notes.append(
             "Take care: np.linalg.solve is less work than an inverse, and often more exact."
         )
-    return True, notes
+    return RIGHT, notes
