@@ -300,3 +300,18 @@ def test_progress_shows_only_once_a_second_has_passed(method, monkeypatch, capsy
     monkeypatch.setattr(module, "monotonic", count().__next__)
     fit(*problem(m=3000), method)
     assert "reading row 1,536 of 3,000" in capsys.readouterr().err
+
+
+def test_an_interrupt_wipes_the_progress_line(monkeypatch, capsys):
+    ticks = iter(range(5))
+
+    def clock():
+        if (now := next(ticks, None)) is None:
+            raise KeyboardInterrupt
+        return now
+
+    monkeypatch.setattr(sys.modules[fit.__module__], "monotonic", clock)
+    with pytest.raises(KeyboardInterrupt):
+        fit(*problem(m=3000))
+    *lines, last, after = capsys.readouterr().err.split("\r")
+    assert "Fitting" in lines[-1] and last.isspace() and not after

@@ -115,6 +115,8 @@ def _progress() -> Iterator[Callable[[str], None]]:
             print(f"\rFitting: {text:40}", end="", file=sys.stderr, flush=True)
             due = monotonic() + 0.2
 
-    yield show
-    if due != first:
-        print(f"\r{'':49}\r", end="", file=sys.stderr, flush=True)
+    try:
+        yield show
+    finally:
+        if due != first:
+            print(f"\r{'':49}\r", end="", file=sys.stderr, flush=True)
