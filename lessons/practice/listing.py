@@ -29,22 +29,29 @@ class Shown:
 
 def source(*functions: Function) -> Shown:
     """The functions' code without type annotations, under the import that it needs to run."""
-    blocks, needed = [], set()
-    for function in functions:
-        text = inspect.getsource(function)
-        tree = ast.parse(text).body[0]
-        if not isinstance(tree, ast.FunctionDef):
-            raise ValueError("source shows functions made with def, such as source(maths.cost).")
-        for parameter in tree.args.args + tree.args.kwonlyargs:
-            parameter.annotation = None
-        body = text.splitlines()[tree.body[0].lineno - 1 :]
-        blocks.append("\n".join([f"def {tree.name}({ast.unparse(tree.args)}):", *body]))
-        used = {node.id for node in ast.walk(ast.parse(blocks[-1])) if isinstance(node, ast.Name)}
+    blocks = [unannotated(inspect.getsource(function)) for function in functions]
+    needed = set()
+    for function, block in zip(functions, blocks, strict=True):
+        used = {node.id for node in ast.walk(ast.parse(block)) if isinstance(node, ast.Name)}
         needed |= (used & set(vars(maths))) - set(function.__code__.co_varnames)
     if needed := needed - {function.__name__ for function in functions}:
         blocks.insert(0, f"from lessons.maths import {', '.join(sorted(needed))}")
     code = "\n\n\n".join(blocks)
     return Shown(code, highlight(code))
+
+
+def unannotated(text: str) -> str:
+    """Only the def lines are written anew, since ast.unparse would lose the comments."""
+    lines, tree = text.splitlines(), ast.parse(text).body[0]
+    if not isinstance(tree, ast.FunctionDef):
+        raise ValueError("source shows functions made with def, such as source(maths.cost).")
+    defs = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    for node in sorted(defs, key=lambda node: -node.lineno):
+        for parameter in node.args.args + node.args.kwonlyargs:
+            parameter.annotation = None
+        head = f"{' ' * node.col_offset}def {node.name}({ast.unparse(node.args)}):"
+        lines[node.lineno - 1 : node.body[0].lineno - 1] = [head]
+    return "\n".join(lines)
 
 
 def highlight(code: str) -> str:

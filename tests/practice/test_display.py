@@ -61,3 +61,8 @@ def test_an_unknown_name_is_refused_with_the_nearest(ask):
 def test_a_result_in_place_of_the_function_is_refused():
     with pytest.raises(ValueError, match="no brackets"):
         check("cost", 3.75)
+
+
+def test_source_drops_the_annotations_of_inner_functions_too():
+    assert "Array" not in repr(source(maths.adam))
+    assert "    def update(theta):\n" in repr(source(maths.adam))
