@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, compress, islice
+from itertools import chain, combinations, compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +59,11 @@ class Column:
                 f"{len(levels):,} different values. To be a feature it needs 2 to {MAX_LEVELS}, "
                 "shared between rows. Leave it out, or write it as plain numbers."
             )
+        for a, b in combinations(levels, 2):
+            if a.casefold() == b.casefold():  # A slip in "Petrol", but not in the genotype "Aa".
+                notes.append(
+                    f"{a!r} and {b!r} count as different. If they are not, spell them alike."
+                )
         codes = np.fromiter(map(levels.index, compress(self, keep)), dtype=int)
         notes.append(
             f"{self.name!r} holds text, so it became indicator columns (1 for yes, 0 for no) for "

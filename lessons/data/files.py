@@ -112,7 +112,7 @@ def _workbook(path: Path, name: str | None, notes: list[str]) -> Iterator[Source
                 shown = (title for title in titles if book[title].sheet_state == "visible")
                 name = name or next(filter(has_table, shown), titles[0])
                 if name not in titles:
-                    raise ValueError(f"It has no sheet {name!r}. Its sheets are {titles}.")
+                    raise ValueError(f"The file has no sheet {name!r}. Its sheets are {titles}.")
                 if len(titles) > 1:
                     notes.append(f"Read sheet={name!r}, one of {titles}.")
                 yield rows(name), "", titles

@@ -85,7 +85,7 @@ def read_columns(
     numbered = ((at, row) for at, row in enumerate(stripped, 1) if any(row))
     sample = dict(islice(numbered, SAMPLE))
     if not sample:
-        raise ValueError("It is empty. Choose a file that holds rows of numbers.")
+        raise ValueError("It is empty. Choose one that holds rows of numbers.")
     if max(map(_filled, sample.values())) > MAX_COLUMNS:
         raise ValueError(TOO_WIDE)
     if header and header not in sample:
@@ -96,7 +96,7 @@ def read_columns(
     lower = (at for at, row in sample.items() if at in sparse or not _is_remark(row))
     start = next((at for at in lower if at > header), 0)
     if not start:
-        raise ValueError("It has no numbers below its header. Choose a file that holds the data.")
+        raise ValueError("It has no numbers below its header. Choose one that holds the data.")
     notes.append(f"Row {header} names the columns." if header else "No row names the columns.")
     named, data = sample.get(header, []), {at: row for at, row in sample.items() if at >= start}
     titles = _titles(named, list(data.values()), separator, notes)

@@ -52,9 +52,9 @@ def oddities(name: str, values: Array, rows: NDArray[np.int64]) -> list[str]:
     """Notes on a smallest or largest value that is far from the others, or far commoner."""
     levels, counts = np.unique(values, return_counts=True)
     notes = []
-    for end, way in (("smallest", 1), ("largest", -1)) if len(levels) > 4 else ():
+    for end, way in (("smallest", 1), ("largest", -1)) if len(levels) > 2 else ():
         (level, second, last), tally = levels[::way][[0, 1, -1]].tolist(), counts[::way]
-        if abs(level - second) > 3 * abs(second - last):
+        if abs(level - second) > (3 if len(levels) > 4 else 20) * abs(second - last):
             where = (
                 f"far from all the rest, in {some_rows(rows[values == level])}. If that is a slip"
             )

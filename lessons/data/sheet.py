@@ -15,11 +15,11 @@ from .columns import Column, Mask
 from .files import Source, open_rows
 from .layout import read_columns
 from .report import LoadedTable, html_table, oddities, some_rows
+from .totals import without_totals
 
 Choice = str | int
 Choices = Choice | Iterable[Choice] | None
 
-TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average)\b", re.IGNORECASE)
 ROW_NAME = re.compile(r"|#|id|no\.?|index|row|row ?names?|unnamed: 0|.*[ _]id", re.IGNORECASE)
 
 
@@ -33,6 +33,7 @@ class Sheet:
     def __init__(self, file: str, source: Source, header: int | None, notes: list[str]) -> None:
         lines, self._separator, self.sheets = source
         columns, rows = read_columns(lines, self._separator, header, notes)
+        rows = without_totals(columns, rows, notes)
         self.file, self._notes, self._rows = file, notes, np.asarray(rows, dtype=np.int64)
         first_is_label = any(c.name for c in columns) and ROW_NAME.fullmatch(columns[0].name)
         uses = Counter(column.name for column in columns)
@@ -69,8 +70,6 @@ class Sheet:
                 notes += oddities(*values[-1], rows)
             else:
                 values += column.indicators(keep, notes)
-        if keep[-1] and any(TOTAL.match(c.blocks[-1].split("\0")[-1]) for c in self._columns):
-            notes.append(f"Row {rows[-1]} looks like a total. If it is, delete it from the file.")
         (name, *names), (y, *X) = zip(*values, strict=True)
         return LoadedTable(np.column_stack(X), y, tuple(names), name, self.file, rows, tuple(notes))
 
@@ -165,7 +164,8 @@ def read_sheet(
     except UnicodeError:
         raise ValueError(f"{path.name} is not in that encoding. Save it as CSV (UTF-8).") from None
     except (ValueError, LookupError) as error:  # LookupError: an unknown encoding
-        raise ValueError(f"Cannot read {path.name}. {error}") from None
+        what = f"sheet {sheet!r} of {path.name}" if sheet else path.name
+        raise ValueError(f"Cannot read {what}. {error}") from None
 
 
 def load_table(

@@ -85,8 +85,40 @@ def test_a_pile_of_equal_extremes_is_pointed_out_and_kept(write):
     assert "'x' has" not in repr(table)
 
 
-def test_a_row_of_totals_is_pointed_out(write):
-    assert "Row 4 looks like a total" in repr(load_table(write("n,x,y\na,1,2\nb,3,4\nTotal,4,6")))
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Total;9;12,5",
+        "\nGrand total:;;12,5",
+        "Average;3;4,2",
+        "Sum;9;12,5\nMean;3;4,17",
+        "TOTAL;3;12,5",
+    ],
+)
+@pytest.mark.parametrize("names", [("a", "b", "c"), (2021, 2022, 2023)])
+def test_totals_and_means_at_the_foot_give_the_same_table_as_none(write, names, foot):
+    body = "n;x;y\n{};1;2\n{};3;4\n{};5;6,5\n".format(*names)
+    table = load_table(write(body + foot), "y", "x")
+    assert (table.X.tolist(), table.y.tolist()) == ([[1], [3], [5]], [2, 4, 6.5])
+    assert "Passed over as the totals" in repr(table) and "No rows were left out" in repr(table)
+
+
+@pytest.mark.parametrize("last", ["Total,7,5", "Total,4,5", "Average,2,9"])
+def test_a_row_that_is_only_named_like_a_total_is_kept_and_pointed_out(write, last):
+    table = load_table(write(f"firm,x,y\nShell,1,2\nBP,3,4\n{last}"))
+    assert table.rows.tolist() == [2, 3, 4] and "but kept: row 4" in repr(table)
+
+
+def test_a_code_for_not_measured_is_pointed_out_among_only_a_few_values(write):
+    text = "engine,doors,y\n" + "1.2,2,1\n1.6,3,2\n2.0,9,3\n" * 3 + "-999,2,2\n"
+    said = repr(load_table(write(text)))
+    assert "'engine' has its smallest value, -999" in said and "'doors' has" not in said
+
+
+def test_words_that_differ_only_in_case_stay_apart_and_are_pointed_out(write):
+    table = load_table(write("gene,y\nAA,1\nAa,2\nAa,3\nbb,4\n"), "y", "gene")
+    assert table.features == ("gene = Aa", "gene = bb")
+    assert "'AA' and 'Aa' count as different" in repr(table)
 
 
 def test_names_and_cells_stay_text_and_the_folder_is_not_shown(write):
