@@ -67,14 +67,26 @@ def test_a_workbooks_sheets_are_listed_and_stay_listed_when_one_holds_no_table()
     chooser = Chooser("mine.xlsx")
     assert (chooser.table.y.tolist(), chooser.sheet.layout.display) == ([1, 2], "")
     chooser.sheet.value = "Sheet"
-    with pytest.raises(ValueError, match="two columns"):
+    with pytest.raises(ValueError, match=r"sheet 'Sheet' of mine\.xlsx.*two columns"):
         _ = chooser.table
     chooser.sheet.value = "Autumn's"
     assert chooser.table.y.tolist() == [7, 8]
     assert_code_repeats(chooser)
+    chooser.target.value, chooser.features.value = "a", ["b"]
+    book["Autumn's"]["A2"] = 5
+    book.save("corrected.xlsx")
+    chooser.path.value = "corrected.xlsx"
+    assert (chooser.table.X.tolist(), chooser.table.y.tolist()) == ([[7], [8]], [5, 2])
     chooser.path.value = ""
     assert (len(chooser.table.y), chooser.sheet.layout.display) == (932, "none")
     assert "sheet" not in chooser.code
+
+
+def test_columns_of_numbers_come_before_those_of_words():
+    chooser = opened("make,age,price\nKia,1,9\nFord,2,7\nKia,4,6\n")
+    chooser.features.value = ["make", "age"]
+    assert chooser.table.features == ("age", "make = Kia")
+    assert_code_repeats(chooser)
 
 
 def test_a_failed_choice_never_leaves_the_old_table_in_place():

@@ -85,9 +85,9 @@ class Chooser:
             self._busy = False
 
     def _receive(self, file: dict[str, Any], parts: list[memoryview]) -> None:
-        self._clear()
-        self._list_sheets([])
         if file["size"] > MOST_BYTES:
+            self._clear()
+            self._list_sheets([])
             raise ValueError(
                 f"{file['name']} is over the 10 MB that this button can carry. Drag it into the "
                 "file browser on the left, and type its name as the path."
@@ -104,24 +104,34 @@ class Chooser:
         self.sheet.index, self.sheet.layout.display = 0, "" if len(titles) > 1 else "none"
 
     def _open(self) -> None:
+        title = self.sheet.value
         self._list_sheets([])
-        self._read()
+        self._read(title)
 
-    def _read(self) -> None:
+    def _read(self, title: str = "") -> None:
+        """The sheet and the columns stay chosen if they are still there, as in a corrected file."""
+        path, chosen = self._file or HOUSES_FILE, [*self.features.value, self.target.value]
         self._clear()
-        self._sheet = sheet = read_sheet(self._file or HOUSES_FILE, sheet=self.sheet.value)
+        sheet = read_sheet(path, sheet=self.sheet.value)
         if not self.sheet.value:
             self._list_sheets(sheet.sheets)
+        if title in sheet.sheets:
+            self.sheet.value = title
+            sheet = read_sheet(path, sheet=title)
+        self._sheet = sheet
         self.preview.value, self.decimal.value = compact(sheet.preview()), ""
         self.target.options = self.features.options = sheet.names
         self.features.rows = min(max(len(sheet.names), 4), 10)
-        *self.features.value, self.target.value = sheet.numeric or sheet.names
+        kept = len(chosen) > 1 and set(chosen) <= set(sheet.names)
+        *self.features.value, self.target.value = chosen if kept else sheet.numeric or sheet.names
         self._choose()
 
     def _choose(self) -> None:
         if self._sheet is None:
             raise ValueError(self._problem)
-        self.features.value = [name for name in self.features.value if name != self.target.value]
+        names = [name for name in self.features.value if name != self.target.value]
+        numeric = self._sheet.numeric  # These go first, since most labs draw the first feature.
+        self.features.value = sorted(names, key=lambda name: name not in numeric)
         decimal = self.decimal.value or None
         table = self._sheet.table(self.target.value, self.features.value, decimal)
         self._table, self._lab = table, labs.scatter(table)
