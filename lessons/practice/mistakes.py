@@ -86,6 +86,8 @@ SLOPES: Mistakes = [
     ("The errors are not multiplied by X.", lambda X, y, t: np.mean(X @ t - y) + 0 * t),
 ]
 RISE = "It says True when J rose. A rising J has not settled, however small the rise."
+HALVED = "The mean squared error is halved, as it is in J. The RMSE has no half."
+EVERYWHERE = "λ is added to every entry of XᵀX. Add λ times P, which reaches only the diagonal."
 SINKS = "The penalty reaches the intercept, so predictions sink toward 0. Leave θ[0] out of it."
 MISTAKES: dict[str, Mistakes] = {
     "cost": [
@@ -127,11 +129,16 @@ MISTAKES: dict[str, Mistakes] = {
     "held_out_error": [
         ("The fit saw the held-out rows.", lambda X, y, k: rmse(X[k:], y[k:], least_squares(X, y))),
         ("It scores the training rows.", lambda X, y, k: rmse(X[:k], y[:k], fit(X, y, k))),
+        ("It scores the training rows too.", lambda X, y, k: rmse(X, y, fit(X, y, k))),
+        (HALVED, lambda X, y, k: held_out_error(X, y, k) / 2**0.5),
         ("The square root is missing.", lambda X, y, k: held_out_error(X, y, k) ** 2),
         (BROADCAST, lambda X, y, k: np.mean((X[k:] @ fit(X, y, k) - y[k:, None]) ** 2) ** 0.5),
         (NO_ONES, lambda X, y, k: held_out_error(X[:, 1:], y, k)),
     ],
-    "ridge": [(SINKS, lambda X, y, lam: least_squares(X.T @ X + lam * np.eye(len(X.T)), X.T @ y))],
+    "ridge": [
+        (SINKS, lambda X, y, lam: least_squares(X.T @ X + lam * np.eye(len(X.T)), X.T @ y)),
+        (EVERYWHERE, lambda X, y, lam: least_squares(X.T @ X + lam, X.T @ y)),
+    ],
     "momentum_step": [
         ("The pair is the wrong way round: θ comes first.", lambda *a: momentum_step(*a)[::-1]),
         ("θ moves by the old velocity, not the new.", lambda t, v, g, a, b: (t + v, b * v - a * g)),

@@ -349,6 +349,12 @@ return np.sqrt(np.mean((X @ theta - y)[m_train:] ** 2))
 # held_out_error | | root is missing
 theta = np.linalg.pinv(X[:m_train]) @ y[:m_train]
 return np.mean((X @ theta - y)[m_train:] ** 2)
+# held_out_error | | training rows too
+theta = np.linalg.pinv(X[:m_train]) @ y[:m_train]
+return np.sqrt(np.mean((X @ theta - y) ** 2))
+# held_out_error | | has no half
+errors = (X @ np.linalg.pinv(X[:m_train]) @ y[:m_train] - y)[m_train:]
+return np.sqrt(errors @ errors / (2 * len(errors)))
 # held_out_error | broadcast
 theta = np.linalg.pinv(X[:m_train]) @ y[:m_train, None]
 return np.sqrt(np.mean((X[m_train:] @ theta - y[m_train:]) ** 2))
@@ -356,8 +362,10 @@ return np.sqrt(np.mean((X[m_train:] @ theta - y[m_train:]) ** 2))
 return np.linalg.inv(X.T @ X + lam * np.identity(len(X.T))) @ X.T @ y
 # ridge | ignores | ignores lam:
 return np.linalg.pinv(X) @ y
-# ridge | worked
+# ridge | | every entry
 return np.linalg.solve(X.T @ X + lam, X.T @ y)
+# ridge | worked
+return np.linalg.solve(X.T @ X + lam**2 * np.diag(np.arange(len(X.T))), X.T @ y)
 # momentum_step | sign
 v = beta * velocity + alpha * grad
 return theta + v, v
