@@ -27,7 +27,9 @@ def last_iterate(data: Table | None = None, average_iterates: Function | None = 
     pen.dots(bowl, thetas[::2].T, (PATH, 0.15), 2.5)
     panels.curve(gap, p.excess(thetas), (PATH, 0.45), width=0.5)
     panels.curve(gap, p.excess(means), RIVAL, width=2)
-    pen.key(gap, ("last θ", PATH), ("average (thick)", RIVAL))
+    pen.key(
+        gap, ("last θ", PATH), ("right average" if average_iterates else "average (thick)", RIVAL)
+    )
 
     def draw(steps: int) -> str:
         so_far = thetas[: steps + 1]

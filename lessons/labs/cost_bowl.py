@@ -32,6 +32,7 @@ def parabola(data: Table | None = None, cost: Function | None = None) -> Plan:
             costs = np.array([yours(p.X, p.y, theta) for theta in [*slopes, np.array([theta1])]])
             pen.line(right, (slopes[:, 0], costs[:-1]), FIT)
             pen.mark(right, (theta1, costs[-1]), FIT)
+            panels.point_to(right, costs, "your curve")
             said = verdict(costs[:-1], p.costs(slopes))
             return f"Your cost gives J = {number(costs[-1], 4)}. {said}"
         pen.mark(right, (theta1, float(J)), FIT)

@@ -56,7 +56,8 @@ def learning_rate(
         edge = ""
         if reveal:
             side = "past" if alpha > p.limit else "under"
-            edge = f"This α is {side} the limit of {number(p.limit)}. "
+            whose = " for a correct step" * bool(step or gradient)
+            edge = f"This α is {side} the limit of {number(p.limit)}{whose}. "
             pen.note(axes[2], f"α limit: {number(p.limit)}", row=-1)
         if step or gradient:
             return edge + show_yours(axes, p, thetas, alpha, step, gradient)
@@ -97,7 +98,9 @@ def overshoot(data: Table | None = None) -> Plan:
         panels.curve(value, thetas[:, 0], beads=most)
         panels.curve(cost, p.costs(thetas))
         factor = 1 - alpha * p.H[0, 0]
-        if factor >= 0:
+        if abs(factor) < 0.02:
+            what = "One step lands almost exactly on the bottom."
+        elif factor > 0:
             what = "It stays on one side, and θ₁ settles toward its best value (dashed)."
         elif factor > -1:
             what = "It overshoots, but lands where the slope is gentler, so θ₁ still settles."

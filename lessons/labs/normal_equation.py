@@ -18,8 +18,8 @@ def exact_fit(data: Table | None = None, normal_equation: Function | None = None
     fig, (ax, sums) = figure(1.6, 1)
     panels.fit_axes(ax, p, "Drag a point, or click to add one", dots=False)
     sums.set_axis_off()
-    for row, heading in ((0, "XᵀX θ = Xᵀy, written out"), (5, "Its solution")):
-        pen.note(sums, heading, BEST, row)
+    pen.note(sums, "XᵀX θ = Xᵀy, written out", BEST)
+    pen.note(sums, "Your solution" if normal_equation else "Its solution", BEST, 5)
 
     def draw(points: list[list[float]]) -> str:
         x, y = np.array(points).T
@@ -76,12 +76,13 @@ def work() -> Plan:
             pen.line(ax, (sizes[:-1], values[:-1]), colour, linestyle=style)
             pen.mark(ax, (n, values[-1]), colour, clip_on=False)
         winner = "The normal equation" if counts[0] <= counts[1] else "Descent"
+        lead = max(counts) / min(counts)
+        who = f"{winner} wins, by a factor of {number(lead, 2)}" if lead > 1.1 else "It is a draw"
         but = " But with more parameters than rows, there is no single best θ." if n >= m else ""
         return (
             f"With {number(m)} rows and n = {number(n)}, the normal equation takes about"
             f" {number(counts[0], 2)} multiplications, and {number(steps)} steps of descent"
-            f" {number(counts[1], 2)}. {winner} wins, by a factor of"
-            f" {number(max(counts) / min(counts), 2)}.{but}"
+            f" {number(counts[1], 2)}. {who}.{but}"
         )
 
     controls = {

@@ -60,15 +60,15 @@ def _fits(source: Source, train: Rows, top: int) -> maths.Array:
     return thetas
 
 
-def _judge(unseen: maths.Array, at: int, speck: float) -> str:
+def _judge(seen: maths.Array, unseen: maths.Array, at: int, speck: float) -> str:
     """The held-out error can dip twice, so a degree below the best one may still overfit."""
-    best, simpler = unseen.argmin(), unseen[: at + 1].argmin()
-    good = unseen <= 1.1 * unseen[best] + speck
+    good, simpler = unseen <= 1.1 * unseen.min() + speck, unseen[: at + 1].argmin()
     if good[at]:
         return "That is about as good as any degree does here."
-    if good[simpler] or unseen[at] > 1.1 * unseen[simpler]:
-        return f"It overfits: degree {simpler} does better on held-out rows."
-    return f"It underfits: degree {best} does better on held-out rows."
+    if not good[simpler] and unseen[at] <= 1.1 * unseen[simpler]:
+        return f"It underfits: degree {good.argmax()} does better on held-out rows."
+    better = f"degree {good.argmax() if good[simpler] else simpler} does better on held-out rows."
+    return f"It overfits: {better}" if seen[at] < unseen[at] else better.capitalize()
 
 
 @lab
@@ -93,9 +93,11 @@ def overfitting(data: Table | None = None, held_out_error: Function | None = Non
             said = show_errors(miss, range(top + 1), (seen, np.array(yours)), at)
             return f"Degree {at} {said} {verdict(yours[:6], unseen)}"  # Higher ones lose digits.
         said = f"Degree {at} {show_errors(miss, range(top + 1), (seen, unseen), at)} "
-        said += _judge(unseen.round(6), at, 1e-4 * source.spread)
+        said += _judge(seen, unseen.round(6), at, 1e-4 * source.spread)
         if degree > top:
             said += f" No degree above {top} is drawn, since it cannot fit these points any closer."
+        if data and rows == source.most:
+            said += " These are all the training rows, so the seed changes nothing."
         return said
 
     controls = {

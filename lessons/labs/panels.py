@@ -36,13 +36,13 @@ def fit_line(ax: Axes, theta: Any, colour: Any = FIT, **more: Any) -> None:
         point_to(ax, heights)
 
 
-def point_to(ax: Axes, heights: Array) -> None:
-    """Say where a fit has gone, if none of it is in view."""
+def point_to(ax: Axes, heights: Array, what: str = "the fit") -> None:
+    """Say where a curve has gone, if none of it is in view."""
     low, high = ax.get_ylim()
     if heights.min() > high:
-        pen.note(ax, "↑ the fit is above this chart", FIT)
+        pen.note(ax, f"↑ {what} is above this chart", FIT)
     elif heights.max() <= low and heights.min() < low:
-        pen.note(ax, "↓ the fit is below this chart", FIT)
+        pen.note(ax, f"↓ {what} is below this chart", FIT)
 
 
 def map_axes(
@@ -108,13 +108,13 @@ def _clear_side(ax: Axes, thetas: Array) -> Array:
 def floor(ax: Axes, height: float, word: str) -> None:
     """The level that an error curve is heading for."""
     pen.level(ax, height, BEST)
-    pen.label(ax, (ax.viewLim.x1, height), word, BEST, dx=-1, dy=-4)
+    pen.label(ax, (ax.viewLim.x1, height), word, BEST, dx=-1, dy=-7)
 
 
 def cost_axes(ax: Axes, lowest: float, first: float, steps: int, room: float = 30) -> None:
     """J against steps, on a log scale that reaches `room` times above the first cost."""
     low = max(lowest, first * 1e-6)
-    limits = low / 3, first * room
+    limits = low / room ** (1 / 3), first * room
     name(ax, "The cost, step by step", "step", "J (log scale)", (0, steps), limits, "y")
     if lowest == low:
         floor(ax, lowest, "lowest possible")

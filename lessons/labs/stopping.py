@@ -34,7 +34,7 @@ def stopping(data: Table | None = None) -> Plan:
     pen.key(gap, *((f"{sign} {rule}", INK) for rule, *_, sign in RULES))
 
     def draw(alpha: float, units: float, threshold: float, epsilon: float, tolerance: float) -> str:
-        thetas = p.run(alpha, p.far(), most).thetas
+        thetas, status = p.run(alpha, p.far(), most)
         left = np.linalg.norm(thetas - p.best, axis=1) / np.linalg.norm(thetas[0] - p.best)
         panels.path(bowl, thetas, beads=0)
         panels.curve(gap, left)
@@ -45,7 +45,7 @@ def stopping(data: Table | None = None) -> Plan:
             _first(maths.cost_settled(*pair, epsilon) for pair in pairwise(costs)),
             _first(maths.gradient_small(slope, tolerance) for slope in slopes),
         ]
-        said = []
+        said = ["This run diverges, until the guard ends it."] * (status == "diverged")
         for (rule, shape, size, _), at in zip(RULES, stops, strict=True):
             if at is None:
                 said.append(f"The {rule} does not fire in {len(thetas) - 1} steps.")
@@ -82,8 +82,9 @@ def rising_cost(data: Table | None = None, cost_settled: Function | None = None)
     p, most = problem(data), 60
     fig, (bowl, cost) = figure(1, 1.7)
     panels.bowl_map(bowl, p)
-    start = p.far(-0.75, 0.3)
-    panels.cost_axes(cost, p.floor, float(p.costs(start)), most, room=100)
+    flat, steep = (way * np.sign(way[0] or 1) for way in np.linalg.eigh(p.H)[1].T)
+    start = p.far(*(-0.85 * flat - 0.02 * steep))  # near the floor, so that J can fall at first
+    panels.cost_axes(cost, p.floor, float(p.costs(start)), most, room=4)
     cost.set_title("", loc="left")
     other = "rule you wrote" if cost_settled else "careless rule"
     pen.key(cost, (f"□ {other}", INK), ("▲ careful rule", INK))
@@ -112,5 +113,5 @@ def rising_cost(data: Table | None = None, cost_settled: Function | None = None)
         "alpha": log_slider("learning rate α", p.limit / 10, 2 * p.limit, 1.15 * p.limit, 60),
         "epsilon": log_slider("J threshold ε", 1e-3, 1e3, 3, 25),
     }
-    presets = {"Converging": {"alpha": 0.8 * p.limit}, "Diverging": {"alpha": 1.5 * p.limit}}
+    presets = {"Converging": {"alpha": 0.8 * p.limit}, "Diverging": {"alpha": 1.15 * p.limit}}
     return Plan(fig, draw, controls, presets, p.note)

@@ -12,7 +12,7 @@ from . import panels, pen
 from .course import Function, Plan, lab, tame, verdict
 from .curves import NOISE, Source, errors, show_errors
 from .problem import seed_slider
-from .theme import FAINT, FIT, INK, figure, name, number
+from .theme import DATA, FAINT, FIT, INK, figure, name, number
 
 ROWS, DEGREE = 14, 11
 
@@ -88,19 +88,21 @@ def ridge(data: Table | None = None, ridge: Function | None = None) -> Plan:
     def draw(lam: float, seed: int) -> str:
         train, places = source.train(ROWS, seed), np.union1d(lams[::2], [lam])
         X, at = features(train.x), int(np.searchsorted(places, lam))
-        thetas = np.array([maths.ridge(X, train.y, place) for place in places])
-        right = theta = thetas[at]
+        right = thetas = np.array([maths.ridge(X, train.y, place) for place in places])
+        if ridge:
+            pen.line(fit, (source.grid, features(source.grid) @ right[at]), FAINT, 4)
+            pen.line(miss, (places, *errors(features, right, held)), FAINT, 4)
+            pen.dots(fit, train, DATA, 5.5)  # in case the function fails
+            yours = tame(ridge, DEGREE + 1)
+            thetas = np.array([yours(X, train.y, place) for place in places])
+        source.show(fit, train, held, features(source.grid) @ thetas[at])
         pen.lines(sizes, (places, np.abs(thetas[:, 1:].T) + 1e-12), (FIT, 0.5), 0.7)
         pen.upright(sizes, lam)
-        pen.line(miss, (lams[::2], scores(seed)), INK, 1.2, linestyle=":")
-        pen.note(miss, "··· cross-validation", row=-0.85, right=True)
         said = show_errors(miss, places, errors(features, thetas, train, held), at)
         if ridge:
-            pen.line(fit, (source.grid, features(source.grid) @ right), FAINT, 4)
-            theta = tame(ridge, DEGREE + 1)(X, train.y, lam)
-        source.show(fit, train, held, features(source.grid) @ theta)
-        if ridge:
-            return verdict(X @ theta, X @ right)
+            return f"Your fit {said} {verdict(X @ thetas[at], X @ right[at])}"
+        pen.line(miss, (lams[::2], scores(seed)), INK, 1.2, linestyle=":")
+        pen.note(miss, "··· cross-validation", row=-0.85, right=True)
         return (
             f"With λ = {number(lam)}, degree {DEGREE} {said} Cross-validation (dotted), which sees"
             f" only the training rows, would choose λ = {number(lams[::2][scores(seed).argmin()])}."

@@ -104,6 +104,14 @@ def ticks(low: float, high: float, label: str, most: int = 5) -> tuple[Any, list
     return places, list(map(number, (places - origin) / factor)), rescaled(label, origin, factor)
 
 
+def _log_ticks(low: float, high: float, label: str) -> tuple[Any, list[str], str]:
+    tens = _round_numbers(np.log10(low), np.log10(high), 6, whole=True)
+    if (tens % 1).any():  # The axis is too short to hold two powers of ten.
+        return ticks(low, high, label)
+    plain = np.abs(tens).max() < 4
+    return 10**tens, [number(10**t) if plain or not t else power(t) for t in tens], label
+
+
 def name(ax: Axes, title: str, x: str, y: str, xlim: Range, ylim: Range, log: str = "") -> None:
     """Label a panel and fix its limits. `log` names the axes, "x" or "y", that count in tens."""
     ax.set_title(title, loc="left", size=10, weight="bold", y=1.02, parse_math=False)
@@ -112,11 +120,7 @@ def name(ax: Axes, title: str, x: str, y: str, xlim: Range, ylim: Range, log: st
         if which in log:
             ax.set(**{f"{which}scale": "log"})
             axis.set_minor_locator(NullLocator())
-            tens = _round_numbers(np.log10(limits[0]), np.log10(limits[1]), 6, whole=True)
-            plain = np.abs(tens).max(initial=0) < 4
-            places, texts = 10**tens, [number(10**t) if plain or not t else power(t) for t in tens]
-        else:
-            places, texts, text = ticks(*limits, text)
+        places, texts, text = (_log_ticks if which in log else ticks)(*limits, text)
         ax.set(**{f"{which}lim": limits})
         axis.set_ticks(places, texts)
         axis.set_label_text(shorten(text, room + 15), parse_math=False)

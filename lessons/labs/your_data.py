@@ -98,7 +98,7 @@ def residuals(data: Table | None = None, fits: dict[str, Fit] | None = None) -> 
         pen.crosses(by_size, h, y - h)
         pen.crosses(by_feature, _along(by_feature, held.features[feature], X[:, feature]), y - h)
         return (
-            f"The {method} fit ({fits[method].status}) misses the {m:,} held-out rows by"
+            f"The {method} fit ({fits[method].status}) misses these {m:,} rows by"
             f" {number(miss, 4)}. A good fit leaves a level band, with no curve and no fan."
         )
 

@@ -133,3 +133,11 @@ def test_the_parabolas_limit_is_higher_than_the_bowls():
     assert after("curvature of", caption("overshoot")) == round(curvature, 2) == 3.6
     assert round(2 / curvature, 2) == 0.56 > HOUSES.limit
     assert says(4, "λ = 3.6, so its limit is 0.56")
+
+
+def test_a_step_50_times_too_long_moves_the_edge_to_the_quoted_place():
+    assert round(HOUSES.limit / 50, 4) == 0.0089 and says(4, "0.445 / 50, or about 0.0089")
+
+
+def test_one_jump_is_not_called_an_overshoot():
+    assert "almost exactly on the bottom" in caption("overshoot", "One jump")

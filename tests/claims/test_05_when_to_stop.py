@@ -106,7 +106,10 @@ def test_a_rule_relative_to_the_first_gradient_ignores_the_units_of_price():
 def test_a_rising_cost_fools_only_the_careless_rule():
     assert not maths.cost_settled(5_000, 6_000, 1e-3)
     said = caption("rising_cost")
-    assert "careless rule stops at step 1, where J rose" in said
+    # The start is 0.85 along the valley and 0.02 across it.
+    alpha, steps = settings("rising_cost")["alpha"], np.arange(20)[:, None]
+    costs = ([0.02, 0.85] * (1 - alpha * HOUSES.curvatures) ** steps) ** 2 @ HOUSES.curvatures
+    assert f"careless rule stops at step {costs.argmin() + 1}, where J rose" in said
     assert "careful rule does not fire" in said
     said = caption("rising_cost", "Converging")
     assert after("careless rule stops", said) == after("careful rule stops", said)
@@ -121,3 +124,7 @@ def test_one_notch_past_the_limit_the_cost_falls_for_a_while_first():
 def test_even_the_careful_rule_can_fire_in_a_run_that_diverges():
     said = caption("rising_cost", alpha=0.46, epsilon=100)
     assert "diverges" in said and "careful rule stops" in said
+
+
+def test_a_run_that_the_guard_ends_is_said_to_diverge():
+    assert "diverges" in caption("stopping", alpha=0.53) and "diverges" not in caption("stopping")

@@ -83,3 +83,7 @@ def test_with_a_near_copy_chance_throws_the_best_pair_along_the_valley():
 def test_given_the_area_twice_least_squares_shares_the_slope_equally():
     expected = SALES.best[[0, 1, 1, 2]] / [1, 2, 2, 1]
     assert maths.least_squares(X[:, [0, 1, 1, 2]], y) == approx(expected)
+
+
+def test_where_the_two_lines_of_work_cross_neither_is_said_to_win():
+    assert "draw" in caption("work", m=1e6, n=2000, steps=1000)  # m n² = 2 m n × steps

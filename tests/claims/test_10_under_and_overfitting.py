@@ -122,7 +122,9 @@ def test_a_degree_that_does_clearly_worse_than_a_lower_one_is_never_said_to_unde
     misses = [rms(curve(12, degree, seed)(HELD.X[:, 0]) - HELD.y) for degree in range(9)]
     for degree in range(1, 9):
         if misses[degree] > 1.11 * min(misses[:degree]):
-            assert "overfits" in caption("overfitting", degree=degree, seed=seed)
+            said = caption("overfitting", degree=degree, seed=seed)
+            gap = misses[degree] > after("training rows by", said)
+            assert "underfits" not in said and "does better" in said and ("overfits" in said) == gap
 
 
 def test_the_cars_overfit_between_the_two_dips_of_their_held_out_error():
@@ -139,3 +141,14 @@ def test_a_bend_is_announced_when_a_statistician_would_see_one(noise):
         t = -terms[0] / (noise * errors[0, 0] ** 0.5)
         if not 2 <= t <= 4:
             assert ("arch" in caption("underfitting", rows=rows, noise=noise)) == (t > 2), rows
+
+
+def test_a_fit_that_misses_its_own_rows_by_more_is_not_said_to_overfit():
+    said = caption("overfitting", "A cubic", added=[[2.3, 170]])
+    assert after("training rows by", said) > after("held-out rows by", said)
+    assert "overfits" not in said and "does better" in said
+
+
+def test_with_100_cars_the_simplest_good_degree_is_the_one_advised():
+    said = labs.overfitting(data.cars(), rows=100, degree=1).frame().caption
+    assert "degree 2 does better" in said and "seed changes nothing" in said

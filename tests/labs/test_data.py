@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from lessons import data, labs
 from lessons.data import Table
+from lessons.labs import theme
 from lessons.labs.problem import problem
-from lessons.labs.theme import ticks
 from tests.labs.awkward import NAMES, table, tables
 from tests.labs.sweep import LABS, WITH_DATA, sweep, words
 
@@ -100,7 +100,7 @@ def test_the_lowest_cost_in_a_caption_is_that_of_polyfit():
     [
         ("learning_rate", "the lowest possible is 0."),
         ("unseen_houses", "seen by 0, and those it has not by 0."),
-        ("residuals", "held-out rows by 0."),
+        ("residuals", " rows by 0."),
         ("overfitting", "training rows by 0 and the held-out rows by 0."),
         ("clouds", "The lowest J is almost 0"),
         ("race", "The lowest J is almost 0"),
@@ -177,6 +177,15 @@ def test_an_impossible_split_is_refused(m, share):
 @given(st.floats(-1e12, 1e12), st.integers(-11, 3), st.floats(1, 10), st.integers(4, 10))
 def test_any_axis_gets_ticks_inside_it_that_differ_and_are_short(low, tens, size, most):
     high = low + max(abs(low), 1e-6) * size * 10.0**tens
-    places, shown, _ = ticks(low, high, "x", most)
+    places, shown, _ = theme.ticks(low, high, "x", most)
     assert len(places) and low <= places.min() and places.max() <= high
     assert len(set(shown)) == len(shown) and max(map(len, shown)) <= 6
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=30)
+@given(st.floats(0.01, 10), st.floats(5, 300))
+def test_each_tick_of_even_a_short_log_axis_is_labelled_with_its_own_value(low, times):
+    (ax,) = theme.figure(1)[1]
+    theme.name(ax, "", "x", "y", (0, 1), (low, low * times), "y")
+    shown = [float(label.get_text().replace(",", "")) for label in ax.get_yticklabels()]
+    assert shown and shown == pytest.approx(ax.get_yticks())

@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pytest
 
-from lessons import check, labs, maths
+from lessons import check, data, labs, maths
 from lessons.labs import beyond, course
 from lessons.labs.theme import PATH
 from lessons.practice import guarded
@@ -205,3 +205,19 @@ def test_an_awkward_surface_is_explained(f, said, request):
 def test_z_scores_made_from_the_wrong_rows_are_not_called_right():
     lab = LABS["scalers"](standardize=lambda X_train, X: (X - X.mean(axis=0)) / X.std(axis=0))
     assert "differs" in lab.frame().caption
+
+
+def test_the_misses_shown_are_those_of_the_learners_ridge():
+    said = LABS["ridge"](ridge=lambda X, y, lam: np.zeros(X.shape[1])).frame().caption
+    prices = data.simulated(14, seed=1).y  # all missed in full, by a fit of zero
+    assert f"training rows by {np.sqrt(np.mean(prices**2)):.0f} " in said
+
+
+def test_a_cost_that_is_off_the_chart_is_pointed_to():
+    lab = LABS["parabola"](cost=lambda X, y, theta: np.sum((X @ theta - y) ** 2))
+    assert "your curve is above this chart" in lab.frame().svg
+
+
+def test_the_revealed_limit_is_not_passed_off_as_that_of_the_learners_step():
+    lab = LABS["learning_rate"](step=lambda X, y, t, alpha: maths.step(X, y, t, 50 * alpha))
+    assert "for a correct step" in lab.frame(alpha=0.01, reveal=True).caption
