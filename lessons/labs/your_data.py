@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from ipywidgets import Dropdown
-from matplotlib.markers import TICKDOWN
 
 from ..data import Table, sacramento
 from ..fitting import Fit, fit
@@ -25,8 +24,9 @@ def _along(ax: Any, label: str, values: Array) -> Array:
     """Place a column on an axis that runs from 0 to 1, and write its ticks and its name."""
     (low, high), floor = _limits(values), ax.viewLim.y0
     places, texts, label = ticks(low, high, label, int(ax.bbox.width / 70) + 2)
-    for place, text in zip((places - low) / (high - low), texts, strict=True):
-        pen.mark(ax, (place, floor), INK, TICKDOWN, 2.5, clip_on=False)
+    places, foot = (places - low) / (high - low), floor - 0.015 * ax.viewLim.height
+    pen.lines(ax, (places[:, None], [[floor, foot]]), INK, 0.8, clip_on=False)
+    for place, text in zip(places, texts, strict=True):
         pen.label(ax, (place, floor), text, dy=-5)
     pen.label(ax, (0.5, floor), shorten(label, ax.bbox.width + 15), dy=-20)
     return (values - low) / (high - low)
