@@ -54,7 +54,9 @@ def oddities(name: str, values: Array, rows: NDArray[np.int64]) -> list[str]:
     notes = []
     for end, way in (("smallest", 1), ("largest", -1)) if len(levels) > 2 else ():
         (level, second, last), tally = levels[::way][[0, 1, -1]].tolist(), counts[::way]
-        if abs(level - second) > (3 if len(levels) > 4 else 20) * abs(second - last):
+        # Among only a few values, such as doses of 0, 1 and 100, a far one must also be rare.
+        times = 3 if len(levels) > 4 else 20 if tally[0] < len(values) / 5 else np.inf
+        if abs(level - second) > times * abs(second - last):
             where = (
                 f"far from all the rest, in {some_rows(rows[values == level])}. If that is a slip"
             )

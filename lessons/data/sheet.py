@@ -122,7 +122,7 @@ class Sheet:
         out = self._rows[~keep]
         count = f"Left out {len(out):,} of {len(keep):,} rows"
         notes.append(
-            f"{count} for {why}: {some_rows(out)}." if reasons else "No rows were left out."
+            f"{count} for {why}: {some_rows(out)}." if reasons else "No rows have missing values."
         )
         return keep
 

@@ -2,42 +2,61 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice, takewhile
 
 import numpy as np
 
-from .cells import is_number, numbers
+from .cells import is_number, number, numbers
 from .columns import Column
 from .report import some_rows
 
-LABEL = re.compile(r"(grand )?(totals?|sum|mean|average)\b", re.IGNORECASE)
-MOST = 4  # rows
+SUM = re.compile(r"(grand |sub-?)?(totals?|sum)\b", re.IGNORECASE)
+MEAN = re.compile(r"(mean|average|avg)\b", re.IGNORECASE)
+OTHER = re.compile(r"(median|count|min(imum)?|max(imum)?|sd|std?\.? ?dev|std)[.:]?$", re.IGNORECASE)
+MOST = 8  # rows
 
 
-def _sums_up(cells: list[str], count: int) -> bool:
-    """Whether each of the last numbers is roughly the sum or the mean of those above."""
+def _is_footer(row: Sequence[str]) -> bool:
+    labelled = any(label.match(cell) for cell in row for label in (SUM, MEAN, OTHER))
+    return labelled or not any(map(is_number, row))
+
+
+def _equals(cell: str, above: list[str]) -> set[str]:
+    """Which of "sum" and "mean" the cell is, to its last digit, of the cells above it."""
+    found = set()
     for mark in ".,":
-        body, foot = (part[np.isfinite(part)] for part in np.split(numbers(cells, mark), [-count]))
-        if len(body) > 1 and len(foot):
-            matches = np.isclose(foot[:, None], [body.sum(), body.mean()], rtol=0.02)
-            if matches.any(axis=1).all():
-                return True
-    return False
+        if (value := number(cell, mark)) is None:
+            continue
+        values = numbers(above, mark)
+        if len(values := values[np.isfinite(values)]) > 1:
+            half = 0.501 * 0.1 ** sum(map(str.isdigit, cell.partition(mark)[2]))
+            # The rounding of the cells above builds up in a sum.
+            ways = ("sum", values.sum(), 1e-3), ("mean", values.mean(), 1e-9)
+            found |= {way for way, right, share in ways if np.isclose(value, right, share, half)}
+    return found
+
+
+def _sums_up(row: Sequence[str], columns: list[Column], m: int) -> bool:
+    """A label alone is no proof: Total is also a firm, and Average a grade that others share."""
+    pairs = list(zip(row, columns, strict=True))
+    labels = [cell for cell, column in pairs if cell not in islice(column, m)]
+    ways = [_equals(cell, list(islice(column, m))) for cell, column in pairs if is_number(cell)]
+    if any(map(SUM.match, labels)):  # Beside its sums, such a row may give a mean.
+        return all(ways) and any("sum" in way for way in ways)
+    return any(map(MEAN.match, labels)) and bool(ways) and all("mean" in way for way in ways)
 
 
 def without_totals(columns: list[Column], rows: Sequence[int], notes: list[str]) -> Sequence[int]:
-    """Take them off the columns. A label alone is not proof, since Total is also a company."""
-    ends = ("\0".join(column.blocks[-2:]).split("\0")[-MOST:] for column in columns)
-    foot = list(zip(*ends, strict=True))
-    while not all(any(map(LABEL.match, row)) for row in foot):
-        del foot[0]
-    if not foot:
+    """Take the footer off the columns, if one of its rows sums up all that is above it."""
+    ends = ("\0".join(column.blocks[-2:]).split("\0")[-MOST:][::-1] for column in columns)
+    foot = list(takewhile(_is_footer, zip(*ends, strict=True)))
+    if not any(SUM.match(cell) or MEAN.match(cell) for row in foot for cell in row):
         return rows
-    count, where = len(foot), some_rows(rows[-len(foot) :])
-    filled = [c for c, *cells in zip(columns, *foot, strict=True) if any(map(is_number, cells))]
-    if not filled or not all(_sums_up(list(column), count) for column in filled):
-        notes.append(f"Labelled as a total, but kept: {where}. If it is one, delete it.")
+    m = len(rows) - len(foot)
+    if not m or not any(_sums_up(row, columns, m) for row in foot):
+        notes.append(f"Kept, though it may be a total: {some_rows(rows[m:])}. If so, delete it.")
         return rows
-    notes.append(f"Passed over as the totals or means of the rows above: {where}.")
+    notes.append(f"Passed over as the totals or means of the rows above: {some_rows(rows[m:])}.")
     for column in columns:
-        column.blocks = ["\0".join(list(column)[:-count])]
-    return rows[:-count]
+        column.blocks = ["\0".join(islice(column, m))]
+    return rows[:m]

@@ -7,6 +7,8 @@ from html import escape
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lessons.data import HOUSES_FILE, Table, load_table, read_sheet, save_csv
 
@@ -93,6 +95,9 @@ def test_a_pile_of_equal_extremes_is_pointed_out_and_kept(write):
         "Average;3;4,2",
         "Sum;9;12,5\nMean;3;4,17",
         "TOTAL;3;12,5",
+        "Total;9;12,5\nSource: the council",
+        "Average;3;4\nSD;2;2,3\nCount;3;3",
+        "Subtotal;8;10,5\nTotal;9;12,5",
     ],
 )
 @pytest.mark.parametrize("names", [("a", "b", "c"), (2021, 2022, 2023)])
@@ -100,13 +105,47 @@ def test_totals_and_means_at_the_foot_give_the_same_table_as_none(write, names, 
     body = "n;x;y\n{};1;2\n{};3;4\n{};5;6,5\n".format(*names)
     table = load_table(write(body + foot), "y", "x")
     assert (table.X.tolist(), table.y.tolist()) == ([[1], [3], [5]], [2, 4, 6.5])
-    assert "Passed over as the totals" in repr(table) and "No rows were left out" in repr(table)
+    assert "Passed over as the totals" in repr(table) and "No rows have missing" in repr(table)
 
 
 @pytest.mark.parametrize("last", ["Total,7,5", "Total,4,5", "Average,2,9"])
 def test_a_row_that_is_only_named_like_a_total_is_kept_and_pointed_out(write, last):
     table = load_table(write(f"firm,x,y\nShell,1,2\nBP,3,4\n{last}"))
-    assert table.rows.tolist() == [2, 3, 4] and "but kept: row 4" in repr(table)
+    assert table.rows.tolist() == [2, 3, 4] and "may be a total: row 4" in repr(table)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Total"] * 12,
+        ["Male", "Female", "Total"] * 4,
+        ["Good", "Average", "Poor"] * 3 + ["Good", "Average"],
+        [*"ABCDEFGH", "Mean Girls"],
+        [*"ABCDEFGH", "Max"],
+    ],
+)
+def test_real_rows_with_such_names_are_kept_though_their_columns_hardly_vary(write, labels):
+    lines = (f"{label},{2010 + i},{80 + i / 10}\n" for i, label in enumerate(labels))
+    assert len(load_table(write("name,year,life\n" + "".join(lines))).y) == len(labels)
+
+
+def test_rows_below_a_groups_total_are_kept(write):
+    table = load_table(write("n,x,y\na,1,2\nb,3,4\nTotal north,4,6\nc,5,7\n"))
+    assert table.rows[-1] == 5
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(st.lists(st.tuples(*[st.integers(-(10**6), 10**6)] * 2), min_size=2, max_size=300))
+def test_any_table_reads_the_same_with_its_total_and_mean_below(tmp_path_factory, cents):
+    values, path = np.array(cents) / 100, tmp_path_factory.mktemp("totals") / "t.csv"
+    rows = [*(("shop", row) for row in values), ("Total", values.sum(0)), ("Mean", values.mean(0))]
+    path.write_text("n,x,y\n" + "".join(f"{name},{x:.2f},{y:.2f}\n" for name, (x, y) in rows))
+    table = load_table(path)
+    assert np.column_stack([table.X, table.y]).tolist() == values.tolist()
+
+
+def test_a_far_dose_that_many_rows_share_is_not_pointed_out(write):
+    assert "far from" not in repr(load_table(write("dose,y\n" + "0,1\n1,2\n100,3\n" * 4)))
 
 
 def test_a_code_for_not_measured_is_pointed_out_among_only_a_few_values(write):
