@@ -82,6 +82,17 @@ def test_a_workbooks_sheets_are_listed_and_stay_listed_when_one_holds_no_table()
     assert "sheet" not in chooser.code
 
 
+def test_a_corrected_file_keeps_its_decimal_mark_and_another_file_does_not():
+    chooser = opened("a\tb\n1\t1,250\n2\t2,500\n")
+    chooser.decimal.value = ","
+    for name, head in (("corrected.tsv", "a\tb"), ("other.tsv", "c\td")):
+        Path(name).write_text(f"{head}\n1\t1,250\n3\t2,500\n")
+    chooser.path.value = "corrected.tsv"
+    assert chooser.table.y.tolist() == [1.25, 2.5]
+    chooser.path.value = "other.tsv"
+    assert "ambiguous" in chooser.report.value
+
+
 def test_columns_of_numbers_come_before_those_of_words():
     chooser = opened("make,age,price\nKia,1,9\nFord,2,7\nKia,4,6\n")
     chooser.features.value = ["make", "age"]

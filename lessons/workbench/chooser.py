@@ -109,7 +109,7 @@ class Chooser:
         self._read(title)
 
     def _read(self, title: str = "") -> None:
-        """The sheet and the columns stay chosen if they are still there, as in a corrected file."""
+        """The choices stay if their sheet and columns are still there, as in a corrected file."""
         path, chosen = self._file or HOUSES_FILE, [*self.features.value, self.target.value]
         self._clear()
         sheet = read_sheet(path, sheet=self.sheet.value)
@@ -119,10 +119,11 @@ class Chooser:
             self.sheet.value = title
             sheet = read_sheet(path, sheet=title)
         self._sheet = sheet
-        self.preview.value, self.decimal.value = compact(sheet.preview()), ""
+        self.preview.value = compact(sheet.preview())
         self.target.options = self.features.options = sheet.names
         self.features.rows = min(max(len(sheet.names), 4), 10)
         kept = len(chosen) > 1 and set(chosen) <= set(sheet.names)
+        self.decimal.value = self.decimal.value if kept else ""
         *self.features.value, self.target.value = chosen if kept else sheet.numeric or sheet.names
         self._choose()
 

@@ -114,3 +114,8 @@ def test_z_scores_leave_a_valley_that_depends_only_on_the_correlation():
     H = maths.hessian(maths.with_ones(maths.standardize(x, x)))
     assert maths.condition_number(H) == approx((1 + r) / (1 - r))
     assert np.diag(H) == approx(1)
+
+
+def test_about_a_quarter_of_the_z_scores_lie_beyond_one():
+    assert (np.abs(SALES.scaled().features) > 1).mean(axis=0) == approx(0.25, abs=0.03)
+    assert says(6, "About a quarter")
