@@ -32,16 +32,20 @@ SEPARATORS |= {" ": "spaces", "  ": "runs of spaces"}
 
 def open_rows(path: Path, sheet: str | None, encoding: str | None, notes: list[str]) -> Opened:
     """Open a file by what it holds, whatever its name ends in."""
-    from chardet import detect
-
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(TOO_LARGE)
     if zipfile.is_zipfile(path):
         return _workbook(path, sheet, notes)
+    return _text(path, encoding or _encoding(path), notes)
+
+
+def _encoding(path: Path) -> str:
+    from chardet import detect
+
     found = detect(path.read_bytes(), include_encodings=ENCODINGS, max_bytes=MAX_BYTES)
-    if not (encoding := encoding or found["encoding"]):
+    if not found["encoding"]:
         raise ValueError(NOT_A_TABLE)
-    return _text(path, encoding, notes)
+    return found["encoding"]
 
 
 @contextmanager

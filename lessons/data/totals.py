@@ -16,8 +16,12 @@ OTHER = re.compile(r"(median|count|min(imum)?|max(imum)?|sd|std?\.? ?dev|std)[.:
 MOST = 8  # rows
 
 
+def _is_label(cell: str) -> bool:
+    return bool(SUM.match(cell) or MEAN.match(cell))
+
+
 def _is_footer(row: Sequence[str]) -> bool:
-    labelled = any(label.match(cell) for cell in row for label in (SUM, MEAN, OTHER))
+    labelled = any(_is_label(cell) or OTHER.match(cell) for cell in row)
     return labelled or not any(map(is_number, row))
 
 
@@ -39,18 +43,20 @@ def _equals(cell: str, above: list[str]) -> set[str]:
 def _sums_up(row: Sequence[str], columns: list[Column], m: int) -> bool:
     """A label alone is no proof: Total is also a firm, and Average a grade that others share."""
     pairs = list(zip(row, columns, strict=True))
-    labels = [cell for cell, column in pairs if cell not in islice(column, m)]
+    labels = [cell for cell, column in pairs if _is_label(cell) and cell not in islice(column, m)]
+    if not labels:
+        return False
     ways = [_equals(cell, list(islice(column, m))) for cell, column in pairs if is_number(cell)]
     if any(map(SUM.match, labels)):  # Beside its sums, such a row may give a mean.
         return all(ways) and any("sum" in way for way in ways)
-    return any(map(MEAN.match, labels)) and bool(ways) and all("mean" in way for way in ways)
+    return bool(ways) and all("mean" in way for way in ways)
 
 
 def without_totals(columns: list[Column], rows: Sequence[int], notes: list[str]) -> Sequence[int]:
     """Take the footer off the columns, if one of its rows sums up all that is above it."""
     ends = ("\0".join(column.blocks[-2:]).split("\0")[-MOST:][::-1] for column in columns)
     foot = list(takewhile(_is_footer, zip(*ends, strict=True)))
-    if not any(SUM.match(cell) or MEAN.match(cell) for row in foot for cell in row):
+    if not any(_is_label(cell) for row in foot for cell in row):
         return rows
     m = len(rows) - len(foot)
     if not m or not any(_sums_up(row, columns, m) for row in foot):
