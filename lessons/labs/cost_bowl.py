@@ -105,17 +105,17 @@ def bowl_3d(data: Table | None = None) -> Plan:
         def seen(points: Any) -> Array:
             return np.tensordot(camera, np.asarray(points) - [0, 0, 0.45], (1, -1))
 
-        cut = ring(height / 100)
+        cut, bottom = ring(height / 100), seen([0, 0, 0])
         pen.lines(left, seen(floor), (INK, 0.5), clip_on=False)
         ribs = (INK, 0.3 * np.cos(b))  # They fade from above, where the rings are the point.
         pen.lines(left, seen(rings.swapaxes(0, 1)[:-1:3]), ribs, 0.7, clip_on=False)
         pen.lines(left, seen(rings), FAINT, 0.7, clip_on=False)
         pen.line(left, seen(cut * [1, 1, 0]), FIT, 1, linestyle=":")
         pen.line(left, seen(cut), FIT)
-        pen.star(left, seen([0, 0, 0]))
+        pen.star(left, bottom)
         origin, *ends = seen(corner * [(-1, -1, 0), (1, -1, 0), (-1, 1, 0), (-1, -1, 1)]).T
         for i, (text, end) in enumerate(zip(("θ₀", "θ₁", "J"), ends, strict=True)):
-            gaps = np.linalg.norm([origin, seen([0, 0, 0]), *ends[:i]] - end, axis=1)
+            gaps = np.linalg.norm([origin, bottom, *ends[:i]] - end, axis=1)
             if gaps.min() > 0.25:  # It ends clear of its own start, the star and the other axes.
                 drop = (0, 0.15 * np.cos(b) ** 8 * (text != "J"))  # under a floor seen edge on
                 pen.label(left, end + 0.12 * (end - origin) / gaps[0] - drop, text)

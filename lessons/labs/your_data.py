@@ -25,7 +25,7 @@ def _along(ax: Any, label: str, values: Array) -> Array:
     (low, high), floor = _limits(values), ax.viewLim.y0
     places, texts, label = ticks(low, high, label, int(ax.bbox.width / 70) + 2)
     places, foot = (places - low) / (high - low), floor - 0.015 * ax.viewLim.height
-    pen.lines(ax, (places[:, None], [[floor, foot]]), INK, 0.8, clip_on=False)
+    pen.stems(ax, places, (floor, foot), INK, 0.8, clip_on=False)
     for place, text in zip(places, texts, strict=True):
         pen.label(ax, (place, floor), text, dy=-5)
     pen.label(ax, (0.5, floor), shorten(label, ax.bbox.width + 15), dy=-20)
