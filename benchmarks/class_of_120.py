@@ -15,8 +15,8 @@ import nbformat
 
 from downhill_kit.publishing.homework.releasing import Assignment, write_course
 from lessons.cli import HOMEWORK
-from tests.homework.answers import all_answers, fill_in
-from tests.homework.teacher import CODE, grades
+from tests.downhill_kit.publishing.homework.answers import all_answers, fill_in
+from tests.downhill_kit.publishing.homework.teacher import CODE, grades
 
 STUDENTS = 120
 SAMPLE_EVERY = 6  # Plain nbgrader grades only these, and its time is scaled up.

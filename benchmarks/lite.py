@@ -22,7 +22,7 @@ from lessons import data
 from tests.browser.jupyter import SCREEN, chromium, find_lab
 from tests.browser.lite.student import PATIENCE, Tab, build_course
 from tests.browser.notebook import place
-from tests.lite.host import hosting, pyodide_source
+from tests.downhill_kit.publishing.lite.host import hosting, pyodide_source
 
 VISITS = 3
 READING = 20  # seconds

@@ -5,11 +5,11 @@ import re
 import subprocess
 import sys
 from importlib.util import resolve_name
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests import ROOT
+
 # Each part, and the other parts that it may import. `kit.` stands for `downhill_kit.`.
 MAY_USE = {
     "kit.arrays": "",

@@ -3,13 +3,12 @@
 import json
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from lessons import Lab
+from tests import ROOT
 
-ROOT = Path(__file__).parents[1]
 RELEASES = {"0.3.0": "e4da30e"}
 
 

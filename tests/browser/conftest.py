@@ -10,7 +10,7 @@ from tests.browser import windows
 from tests.browser.jupyter import SCREEN, Server, chromium, command, find_chromium
 from tests.browser.lite.student import build_course
 from tests.browser.notebook import Notebook
-from tests.lite.host import hosting, pyodide_source
+from tests.downhill_kit.publishing.lite.host import hosting, pyodide_source
 
 # For a test that lacks something it needs. CI is meant to have everything.
 stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests import ROOT
 from tests.browser.jupyter import KERNEL, SCREEN, command, find_lab
 
 PHONE_WIDTH = 600
 CELLS = "jupyterapp.shell.currentWidget.content"
-GUIDE = Path(__file__).parents[2] / "docs" / "writing-a-lab.md"
+GUIDE = ROOT / "docs" / "writing-a-lab.md"
 EXAMPLE = re.search(r"```python\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[1]
 SAMPLES = Path(__file__).with_name("samples.py").read_text(encoding="utf-8")
 SET_UP = f"{SAMPLES}\nimport numpy as np\nfrom lessons import check, labs"

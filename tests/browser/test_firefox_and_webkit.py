@@ -11,7 +11,7 @@ from lessons import cli, labs
 from tests.browser.jupyter import KERNEL, SCREEN
 from tests.browser.lite.student import PANEL
 from tests.browser.windows import wait_until
-from tests.lite.host import hosting
+from tests.downhill_kit.publishing.lite.host import hosting
 
 CODE = "from lessons import labs\nlabs.learning_rate()"
 PROSE = "# 00. A lab\n\n$$" + " + ".join("abcdefghijklmnopqrst") + "$$"  # wider than a phone

@@ -3,7 +3,7 @@
 import nbformat
 
 from tests.browser.jupyter import SCREEN
-from tests.homework.teacher import downhill, needs_sandbox
+from tests.downhill_kit.publishing.homework.teacher import downhill, needs_sandbox
 
 
 @needs_sandbox

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.jupyter import KERNEL, command, wait_until_idle
 from tests.browser.notebook import press, says
-from tests.labs.awkward import NAMES
+from tests.lessons.labs.awkward import NAMES
 
 CHOOSER = "import lessons\nchooser = lessons.Chooser()\nchooser"
 SAVE = "lessons.save_button(['row', chooser.table.target], [chooser.table.rows, chooser.table.y])"

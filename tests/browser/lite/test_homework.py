@@ -9,8 +9,8 @@ from downhill_kit.publishing.homework.releasing import write_course
 from lessons import cli, homework
 from tests.browser.jupyter import SCREEN, command
 from tests.browser.lite.student import PATIENCE, Tab
-from tests.homework.answers import FUNCTIONS, cell_named, fill_in
-from tests.homework.teacher import CODE
+from tests.downhill_kit.publishing.homework.answers import FUNCTIONS, cell_named, fill_in
+from tests.downhill_kit.publishing.homework.teacher import CODE
 
 NAME = "homework_1.ipynb"
 # Data that differed from the grader's would cost a student their marks.
