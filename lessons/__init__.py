@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:  # for editors and type checkers, which do not run __getattr__
     from . import data, labs, live, maths
     from .data import load_table
-    from .exercises import Exercise, check, hints, source
+    from .exercises import Exercise, check, hints, source, yours_or_ours
     from .fitting import fit
     from .live import Lab
     from .workbench import Chooser, Predictor, save_button
@@ -23,6 +23,7 @@ HOMES = {  # a name, and the module that has it
     "load_table": ".data",
     "save_button": ".workbench",
     "source": ".exercises",
+    "yours_or_ours": ".exercises",
 }
 __all__ = [*MODULES, *HOMES]
 

@@ -23,6 +23,16 @@ def hints(name: str | Exercise) -> Shown:
     return checking.hints(find(name), library=maths)
 
 
+def yours_or_ours(name: str | Exercise, function: Function) -> Function:
+    """`function` if it passes the exercise's check, and otherwise the solution. It prints which."""
+    exercise = find(name)
+    if check(exercise, function).passed:
+        print(f"Using your {exercise.name}.")
+        return function
+    print(f"Using the course's {exercise.name}, until yours passes its check.")
+    return exercise.solution
+
+
 def source(*functions: Function) -> Shown:
     """The code of functions such as `maths.cost`, ready to be pasted into a cell."""
     return checking.source(list(functions), library=maths)
