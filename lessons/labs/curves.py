@@ -8,8 +8,8 @@ import numpy as np
 from .. import maths
 from ..data import simulated, true_price
 from ..maths import Array
-from .misses import rms
 from .problem import line_problem
+from .rmse import rms
 
 NOISE = 25  # of the simulated town, unless a slider sets it
 HELD_OUT_ROWS = 300

@@ -10,7 +10,7 @@ from downhill_kit.drawing import rescaled, shared_digits, to_digits
 from ..data import Table, as_table
 from ..fitting import examples
 from ..maths import Array
-from .misses import rms
+from .rmse import rms
 
 LARGEST_DRAWN = 1e60
 SMALLEST_RANGE = 1e-60

@@ -26,9 +26,9 @@ from .. import data as shipped
 from ..live import Plan, lab, learners_function, round_slider, slider, verdict
 from ..maths import Array
 from .drawable import sample
-from .misses import rmse_at
 from .panels import Bars, FitPanel, as_controls
 from .problem import Problem, line_problem
+from .rmse import rmse_at
 
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 SQUARES_ON_THE_FIT = 3  # More would hide one another.

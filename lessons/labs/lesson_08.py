@@ -21,9 +21,9 @@ from downhill_kit.drawing import (
 from .. import maths
 from ..live import LearnersFunction, Plan, lab, learners_function, log_slider, seed_slider, slider
 from ..maths import Array
-from .noise import caution, close_up, draw_map_of_one_run, stochastic_run
 from .panels import ExcessChart, percent
 from .runs import learners_run
+from .sgd_map import draw_map_of_one_run, safe_alpha_factor, stochastic_run, zoomed_problem
 
 STEPS = 200
 RECENT_STEPS = 26
@@ -59,7 +59,7 @@ def where_it_ends(run: maths.Run, excess: Array) -> str:
 def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
     """A jittery path and a straight one on a map of the cost, beside their costs by step."""
     your_epoch = learners_function(epoch)
-    problem = close_up(data)
+    problem = zoomed_problem(data)
     m = len(problem.y)
     lowest_first = np.argsort(problem.y, stable=True)  # Files are often sorted.
     X = problem.X[lowest_first]
@@ -112,7 +112,7 @@ def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
             f"{where_it_ends(noisy, excess)}"
         )
 
-    usual_alpha = 0.1 * caution(problem)
+    usual_alpha = 0.1 * safe_alpha_factor(problem)
     controls = {
         "size": slider("rows per step", range(1, m + 1), near=1),
         "steps": slider("steps taken", range(STEPS + 1), near=STEPS),

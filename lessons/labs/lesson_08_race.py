@@ -12,9 +12,9 @@ from ..data import diamonds
 from ..live import Plan, lab, log_slider, seed_slider, slider
 from ..maths import Array
 from .drawable import drawable, sample, without_constants
-from .noise import stochastic_run
 from .panels import Bars, ExcessChart
 from .problem import Problem
+from .sgd_map import stochastic_run
 
 GOAL = 1  # per cent above the lowest cost
 STOCHASTIC_STEPS = 1500

@@ -12,8 +12,8 @@ from .. import maths
 from ..data import sacramento
 from ..live import Plan, lab, slider, tens
 from ..maths import Array
-from .noise import stochastic_run
 from .panels import Bars, set_up_map, shade
+from .sgd_map import stochastic_run
 
 TRAINING_ROWS = 700
 THRESHOLD = 2  # Batch descent stops when no parameter moves by this much.

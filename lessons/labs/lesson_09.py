@@ -24,16 +24,16 @@ from downhill_kit.drawing import (
 from .. import maths
 from ..live import Plan, lab, learners_function, log_slider, slider, verdict
 from ..maths import Array
-from .noise import (
-    caution,
-    close_up,
-    draw_map_of_one_run,
-    near_the_best,
-    shade_round_bowl,
-    stochastic_run,
-)
 from .panels import ExcessChart, FitPanel, percent, set_up_map
 from .problem import Problem
+from .sgd_map import (
+    draw_map_of_one_run,
+    offset_from_best,
+    safe_alpha_factor,
+    shade_round_bowl,
+    stochastic_run,
+    zoomed_problem,
+)
 
 LONG_RUN = 1200  # steps
 LONG_RUN_ALPHA = 0.15
@@ -48,10 +48,10 @@ RECENT = 6  # iterates, which are joined up
 def last_iterate(data: Any = None, average_iterates: Function | None = None) -> Plan:
     """The last θ and the average in a cloud of iterates, beside their lines and their costs."""
     your_average = learners_function(average_iterates)
-    problem = close_up(data)
+    problem = zoomed_problem(data)
     figure, (left, upper, lower) = lead_and_two()
     start = draw_map_of_one_run(left, problem)
-    alpha = LONG_RUN_ALPHA * caution(problem)
+    alpha = LONG_RUN_ALPHA * safe_alpha_factor(problem)
     thetas = stochastic_run(
         problem.X, problem.y, start=start, steps=LONG_RUN, size=1, alpha=alpha, seed=7
     ).thetas
@@ -141,8 +141,10 @@ def draw_cloud(ax: Axes, problem: Problem, answers: Array, colour: str) -> float
 @lab(controls=["steps", "skip", "alpha"])
 def clouds(data: Any = None) -> Plan:
     """A wide cloud of last answers on a map of the cost, beside a tight cloud of averages."""
-    problem = close_up(data)
-    corners = [near_the_best(problem, right=side, up=side) for side in (-CLOUD_REACH, CLOUD_REACH)]
+    problem = zoomed_problem(data)
+    corners = [
+        offset_from_best(problem, right=side, up=side) for side in (-CLOUD_REACH, CLOUD_REACH)
+    ]
     figure, (left, right) = side_by_side(HALF_THE_FIGURE)
     set_up_map(left, holding=corners, title="Each run's last θ")
     set_up_map(right, holding=corners, title="Each run's average θ")
@@ -175,7 +177,7 @@ def clouds(data: Any = None) -> Plan:
             return f"{caption}, which is worse: the early steps still weigh on it."
         return f"{caption}, which is worse."
 
-    usual_alpha = 0.1 * caution(problem)
+    usual_alpha = 0.1 * safe_alpha_factor(problem)
     controls = {
         "steps": slider("steps taken", range(10, SHORT_RUN + 1, 10), near=SHORT_RUN),
         "skip": slider("skip the first", range(0, 91, 5), near=0, show="{}%".format),

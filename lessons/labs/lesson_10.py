@@ -38,8 +38,8 @@ from ..live import (
 )
 from ..maths import Array
 from .curves import NOISE, Errors, RowPool, Rows, errors_of, town_rows
-from .misses import rms
 from .panels import CurvePanel, ErrorChart, draw_truth
+from .rmse import rms
 
 ALL_SALES = 60
 FIRST_SALES = 9

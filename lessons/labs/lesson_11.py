@@ -24,8 +24,8 @@ from .. import maths
 from ..live import Plan, lab, learners_function, log_slider, seed_slider, slider, verdict
 from ..maths import Array
 from .curves import NOISE, Errors, RowPool, errors_of
-from .misses import rms
 from .panels import CurvePanel, ErrorChart
+from .rmse import rms
 
 TRAINING_SETS = 11  # for a learning curve
 FEWEST_ROWS = 12

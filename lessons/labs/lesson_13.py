@@ -31,8 +31,8 @@ from ..fitting import Fit, fit
 from ..live import Plan, lab
 from ..maths import Array
 from .drawable import drawable, sample, without_units
-from .misses import rms
 from .problem import MOST_DOTS, ROOM_FOR_A_NAME
+from .rmse import rms
 
 ROUND_OFF = 1e-12  # A difference under this share of the values themselves is no difference.
 SCATTER_HEIGHT = 290  # points; the chooser's own controls need room above it

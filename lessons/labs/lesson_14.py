@@ -29,8 +29,8 @@ from .. import maths
 from ..data import sacramento
 from ..live import Plan, lab, learners_function, slider
 from ..maths import Array
-from .misses import rms
 from .panels import Bars
+from .rmse import rms
 
 THOUSAND = 1000
 PRICES_SHOWN = (0, 750)  # in $1000s

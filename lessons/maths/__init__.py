@@ -44,7 +44,7 @@ from .stochastic import (
     running_mean,
     stochastic_slope,
 )
-from .stopping import cost_settled, gradient_small, theta_settled
+from .stopping import arrival_step, cost_settled, gradient_small, theta_settled
 from .training import (
     best_alpha,
     cost_surface,

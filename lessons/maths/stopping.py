@@ -1,4 +1,4 @@
-"""Three rules for when to stop."""
+"""Three rules for when to stop, and one for when a run has arrived."""
 
 import numpy as np
 
@@ -18,3 +18,13 @@ def cost_settled(old_cost: float, new_cost: float, epsilon: float) -> bool:
 def gradient_small(grad: Array, tolerance: float) -> bool:
     """The ground is nearly level: the gradient's length is under the tolerance."""
     return bool(np.sqrt(grad.dot(grad)) < tolerance)
+
+
+def arrival_step(distances: Array, goal: float) -> int | None:
+    """The step from which a run stays under the goal. None if it does not end there.
+
+    A dip under the goal, followed by a rise, is not an arrival.
+    """
+    outside = np.flatnonzero(~(distances < goal))  # "not <" also catches NaN
+    step = int(outside.max(initial=-1)) + 1
+    return step if step < len(distances) else None

@@ -12,7 +12,7 @@ from sklearn.linear_model import SGDRegressor
 
 from lessons import data, maths
 from lessons.labs.lesson_08_three_answers import floor_curvature
-from lessons.labs.noise import stochastic_run
+from lessons.labs.sgd_map import stochastic_run
 
 from .course import after, caption, numbers, says, settings, stops
 from .reckoning import ROUND, SALES, Bowl, of, shuffled_runs

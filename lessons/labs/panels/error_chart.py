@@ -20,7 +20,7 @@ from downhill_kit.drawing import (
 
 from ...maths import Array
 from ..curves import Errors, RowPool
-from ..misses import rmse_at
+from ..rmse import rmse_at
 
 ABOVE_A_LEVEL_LINE = 1.15  # The chart is this many times as high as the RMSE of the mean,
 ABOVE_THE_BEST_LINE = 1.7  # and at least this many times that of the best line.

@@ -1,4 +1,4 @@
-"""The typical miss (the RMSE), from the misses themselves or from a cost."""
+"""The RMSE, from the errors themselves or from a cost."""
 
 from typing import Any
 
@@ -7,9 +7,9 @@ import numpy as np
 from ..maths import Array
 
 
-def rms(misses: Array) -> Any:
+def rms(errors: Array) -> Any:
     """The root of the mean square, along the last axis."""
-    return np.sqrt(np.mean(misses**2, axis=-1))
+    return np.sqrt(np.mean(errors**2, axis=-1))
 
 
 def rmse_at(J: Any) -> float:
