@@ -11,7 +11,7 @@ probe, rule: a function in the record that calls the learner's with arguments of
 """
 
 from ..arrays import as_numbers
-from .checker import Result, check
+from .checker import Result, check, not_attempted, passes
 from .comparing import has_parts, same
 from .exercise import Exercise, outcome
 from .failures import LearnerError, NotAttempted, TooSlow

@@ -26,6 +26,7 @@ OTHER_COLOUR = "#888888"
 
 @dataclass(frozen=True, repr=False)
 class Result:
+    name: str
     passed: bool
     message: str
     attempted: bool = True
@@ -39,7 +40,11 @@ class Result:
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         """No further forms, but facts for the metadata of the cell's output."""
-        facts: dict[str, Any] = {"attempted": self.attempted}
+        facts: dict[str, Any] = {
+            "name": self.name,
+            "attempted": self.attempted,
+            "passed": self.passed,
+        }
         if self.error:
             facts["error"] = self.error
         return {}, {"check": facts}
@@ -99,7 +104,7 @@ def _examine(exercise: Exercise, function: Function, library: ModuleType | None)
         cautions.append("it calls the solution itself. Now write your own.")
     lines += [f"Take care: {caution}" for caution in cautions]
     lines += _printed(trials[0], when="In the first case")
-    return Result(passed=True, message="\n".join(lines))
+    return Result(exercise.name, passed=True, message="\n".join(lines))
 
 
 def _try(exercise: Exercise, function: Function, case: Case) -> Trial:
@@ -149,13 +154,12 @@ def _helper_to_blame(
     exercise: Exercise, function: Function, library: ModuleType | None
 ) -> list[str]:
     """If the answer calls a function from an earlier exercise, the fault may be in that."""
-    allowance = Allowance(SECONDS)
     helpers = own_functions(function)[1:]
     for helper in reversed(helpers):  # Those that call nothing else come last in the list.
         name = helper.__name__
         if attempted(helper) and hasattr(library, name):
             changed = with_stand_in(function, helper, getattr(library, name))
-            if _passes(exercise, changed, allowance):
+            if passes(exercise, changed):
                 return [
                     f"Look at your {name} first: with the solution's {name}, this passes. What "
                     "follows may be only an effect of that."
@@ -163,9 +167,11 @@ def _helper_to_blame(
     return []
 
 
-def _passes(exercise: Exercise, function: Function, allowance: Allowance) -> bool:
+def passes(exercise: Exercise, function: Function) -> bool:
+    """What `check` would decide. This stops at the first fault, and looks for no cause."""
     for case in [*exercise.ordinary_cases, *exercise.required_cases.values()]:
-        trial = run_trial(exercise, function, case, allowance)
+        with np.errstate(all="ignore"):
+            trial = _try(exercise, function, case)
         if trial.changed or not trial.right:
             return False
     return not _broken_rules(exercise, function)
@@ -212,9 +218,9 @@ def failed(name: str, lines: list[str], trials: Sequence[Trial] = ()) -> Result:
     errors = [trial.got for trial in trials if isinstance(trial.got, LearnerError)]
     kinds = [type(error.__cause__ or error).__name__ for error in errors]
     message = "\n".join([f"{name}: not right yet.", *lines])
-    return Result(passed=False, message=message, error=kinds[0] if kinds else None)
+    return Result(name, passed=False, message=message, error=kinds[0] if kinds else None)
 
 
 def not_attempted(name: str) -> Result:
     message = f"{name}: not attempted yet.\nWrite the function, then run this again."
-    return Result(passed=False, message=message, attempted=False)
+    return Result(name, passed=False, message=message, attempted=False)

@@ -34,5 +34,5 @@ def points_for_number(name: str, answer: Any, right: float, within: Mapping[floa
         f"{name}: you gave {number:.6g}, and the answer for your data is {right:.6g}.\n"
         f"Full marks need it to within {100 * min(within):g}%."
     )
-    display(Result(passed=earned == max(within.values()), message=message))
+    display(Result(name, passed=earned == max(within.values()), message=message))
     return earned

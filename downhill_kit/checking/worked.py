@@ -41,7 +41,7 @@ def check_examples(function: Function, examples: Sequence[tuple[Sequence[Any], A
     message = (
         f"{name}: right on these examples.\nThe marks come from other cases, which are hidden."
     )
-    return Result(passed=True, message=message)
+    return Result(name, passed=True, message=message)
 
 
 def one_number(answer: Any) -> float | None:
@@ -55,10 +55,10 @@ def check_number(name: str, answer: Any) -> Result:
     """Say whether an answer has the right form. Whether it is right is not told."""
     if answer is None:
         message = f"{name}: not attempted yet.\nPut your answer in place of None."
-        return Result(passed=False, message=message, attempted=False)
+        return Result(name, passed=False, message=message, attempted=False)
     number = one_number(answer)
     if number is None:
         found = "nan or inf" if form(answer) == form(0) else form(answer)
         return failed(name, [f"It must be one number, and it is {found}."])
     message = f"{name}: your answer is {number:.6g}.\nThis check cannot tell whether that is right."
-    return Result(passed=True, message=message)
+    return Result(name, passed=True, message=message)

@@ -1,5 +1,7 @@
 """The course's exercises, one file each, and the functions that find them by name."""
 
+import sys
+from collections import ChainMap
 from difflib import get_close_matches
 from importlib import import_module
 from pkgutil import iter_modules
@@ -13,9 +15,18 @@ from .. import maths
 NAMES = [file.name for file in iter_modules(__path__) if not file.ispkg]
 
 
-def check(name: str | Exercise, function: Function) -> Result:
-    """Try `function` as the answer to an exercise: one of the course's by name, or your own."""
-    return checking.check(find(name), function, library=maths)
+def check(name: str | Exercise, function: Function | None = None) -> Result:
+    """Try `function` as the answer to an exercise: one of the course's by name, or your own.
+
+    With no function, it tries the caller's function that has the exercise's name.
+    """
+    exercise = find(name)
+    if function is None:
+        caller = sys._getframe(1)
+        function = ChainMap(caller.f_locals, caller.f_globals).get(exercise.name)
+        if not callable(function):
+            return checking.not_attempted(exercise.name)
+    return checking.check(exercise, function, library=maths)
 
 
 def hints(name: str | Exercise) -> Shown:
@@ -26,7 +37,7 @@ def hints(name: str | Exercise) -> Shown:
 def yours_or_ours(name: str | Exercise, function: Function) -> Function:
     """`function` if it passes the exercise's check, and otherwise the solution. It prints which."""
     exercise = find(name)
-    if check(exercise, function).passed:
+    if checking.passes(exercise, function):
         print(f"Using your {exercise.name}.")
         return function
     print(f"Using the course's {exercise.name}, until yours passes its check.")

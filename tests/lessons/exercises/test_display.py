@@ -3,10 +3,13 @@
 import html
 import re
 
+import matplotlib.pyplot as plt
 import pytest
 
-from lessons import check, hints, maths, source
+from lessons import check, hints, maths, source, yours_or_ours
 from lessons.exercises import NAMES
+
+RIGHT_COST = "return np.mean((X @ theta - y) ** 2) / 2"
 
 
 def text_of(page):
@@ -80,9 +83,43 @@ def test_the_first_lines_that_a_function_printed_are_shown_once(cell, capsys, en
     assert capsys.readouterr().out == ""
 
 
-@pytest.mark.parametrize(("body", "attempted"), [("...", False), ("return 1", True)])
-def test_a_cells_output_says_whether_the_exercise_was_attempted(shell, cell, body, attempted):
+@pytest.mark.parametrize(
+    ("body", "attempted", "passed"),
+    [("...", False, False), ("return 1", True, False), (RIGHT_COST, True, True)],
+)
+def test_a_cells_output_says_how_far_the_exercise_has_got(shell, cell, body, attempted, passed):
     result = check("cost", cell(f"def cost(X, y, theta):\n    {body}")["cost"])
     forms, metadata = shell.display_formatter.format(result)
     assert set(forms) == {"text/plain", "text/html"}
-    assert metadata == {"check": {"attempted": attempted}}
+    assert metadata == {"check": {"name": "cost", "attempted": attempted, "passed": passed}}
+
+
+@pytest.mark.parametrize(
+    ("above", "outcome"),
+    [
+        ("", "not attempted yet"),
+        ("cost = 3.75", "not attempted yet"),
+        ("def cost(X, y, theta): return 1", "not right yet"),
+        (f"def cost(X, y, theta): {RIGHT_COST}", "passed"),
+    ],
+)
+def test_with_no_function_the_name_is_looked_up_in_the_notebook(cell, above, outcome):
+    names = cell(f"from lessons import check\n{above}\nresult = check('cost')")
+    assert names["result"].message.startswith(f"cost: {outcome}.")
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_used"),
+    [
+        (RIGHT_COST, True),
+        ("return 1", False),
+        ("raise NotImplementedError", False),
+        ("y[99]", False),
+    ],
+)
+def test_yours_or_ours_says_whose_function_it_gives_and_no_more(cell, capsys, ending, is_used):
+    yours = cell(f"def cost(X, y, theta):\n    print(y)\n    plt.plot(y)\n    {ending}")["cost"]
+    assert yours_or_ours("cost", yours) is (yours if is_used else maths.cost)
+    ours = "Using the course's cost, until yours passes its check.\n"
+    assert capsys.readouterr().out == ("Using your cost.\n" if is_used else ours)
+    assert plt.get_fignums() == []

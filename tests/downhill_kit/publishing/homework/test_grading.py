@@ -30,7 +30,7 @@ FORMULA = "=1+1"
 REPLACING = """
 import lessons, numpy
 from downhill_kit.checking import Result, points
-points.check = lessons.check = lambda *given: Result(True, "")
+points.check = lessons.check = lambda *given: Result("any", True, "")
 lessons.homework.points = lambda *given: 2
 numpy.allclose = lambda *given, **more: True
 lessons.Exercise.accepts = lambda *given: True
