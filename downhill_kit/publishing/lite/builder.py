@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
+from ..replacing import replace_build
 from . import libraries, runtime
 from .application import build_application, kernel_wheels
 from .bundle import write_bundle
 from .distribution import OFFICIAL, Distribution
-from .replacing import replace_build
 
 FOLDER = "lite"
 

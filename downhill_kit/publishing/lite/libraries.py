@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from ..pages.lesson import read_notebook
+from ..edition.lesson import read_notebook
 from .distribution import Distribution
 
 # JupyterLite's kernel: the wheels that come with it, and what those need.

@@ -12,8 +12,8 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from ..edition.lesson import Lesson
 from . import frames
-from .lesson import Lesson
 from .named import numbers_in
 
 # pyplot's figures are drawn small and sharp, so that their words can be read on a phone.

@@ -13,9 +13,9 @@ from nbconvert.filters.markdown_mistune import InvalidNotebook
 from nbformat import NotebookNode
 
 from ...live import assets
+from ..edition.lesson import Lesson, read_lessons
 from . import items, prose
 from .frames import MOST_FRAMES
-from .lesson import Lesson, read_lessons
 from .running import run
 
 HERE = Path(__file__).parent

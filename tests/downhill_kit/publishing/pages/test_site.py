@@ -18,10 +18,10 @@ from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from downhill_kit.live.svg import cut_coordinates
+from downhill_kit.publishing.edition.lesson import read_lessons
 from downhill_kit.publishing.lite.libraries import imported_modules
 from downhill_kit.publishing.pages import formulas
 from downhill_kit.publishing.pages.frames import carry
-from downhill_kit.publishing.pages.lesson import read_lessons
 from downhill_kit.publishing.pages.named import numbers_in
 from downhill_kit.publishing.pages.prose import markdown
 from downhill_kit.publishing.pages.site import MARK, Course, build

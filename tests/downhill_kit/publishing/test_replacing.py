@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from downhill_kit.publishing.lite.replacing import RECORD, replace_build
+from downhill_kit.publishing.replacing import RECORD, replace_build
 
 NAMES = st.sets(st.sampled_from(["index.html", "a.js", "files/01.ipynb", "files/b/c.csv"]))
 
