@@ -34,7 +34,10 @@ class Course:
 def page_style(kind: str) -> str:
     """The style sheets of the "front" page or of a "lesson"."""
     ours = [HERE / "styles" / f"{name}.css" for name in ("page", "lab", kind)]
-    return assets.style("view.css") + "".join(path.read_text(encoding="utf-8") for path in ours)
+    own = "".join(path.read_text(encoding="utf-8") for path in ours)
+    shared = (HERE.parents[1] / "extension/static/course.css").read_text(encoding="utf-8")
+    # In a layer, the shared rules give way to a page's own.
+    return f"@layer course {{{shared}}}{assets.style('view.css')}{own}"
 
 
 class Site:
