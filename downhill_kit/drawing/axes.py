@@ -134,7 +134,7 @@ class MovingAxis:
     def _draw_below(self, ax: Axes, ticks: Ticks) -> None:
         places = self.place(ticks.places)
         ends = [0, -TICK_LENGTH / ax.bbox.height]
-        pen.lines(ax, places[:, None], ends, AXIS, width=0.8, **pen.across_the_panel(ax))
+        pen.lines(ax, places[:, None], ends, AXIS, width=0.8, **pen.in_panel_shares(ax))
         for place, word in zip(places, ticks.words, strict=True):
             words.label(ax, (place, 0), word, dy=-TICK_WORDS_BESIDE, transform=ax.transAxes)
         words.label(ax, (0.5, 0), ticks.label, dy=-X_LABEL_BELOW, transform=ax.transAxes)
@@ -142,7 +142,7 @@ class MovingAxis:
     def _draw_beside(self, ax: Axes, ticks: Ticks) -> None:
         places = self.place(ticks.places)
         ends = [0, -TICK_LENGTH / ax.bbox.width]
-        pen.lines(ax, ends, places[:, None], AXIS, width=0.8, **pen.across_the_panel(ax))
+        pen.lines(ax, ends, places[:, None], AXIS, width=0.8, **pen.in_panel_shares(ax))
         for height, word in zip(places, ticks.words, strict=True):
             words.label(ax, (0, height), word, dx=-TICK_WORDS_BESIDE, transform=ax.transAxes)
         upright: dict[str, Any] = {

@@ -34,7 +34,7 @@ STROKE_WIDTHS = (0.7, TRAIL_WIDTH)
 STROKE_OPACITIES = (0.5, 1)
 
 
-def across_the_panel(ax: Axes) -> dict[str, Any]:
+def in_panel_shares(ax: Axes) -> dict[str, Any]:
     """Keywords for a mark whose x and y run from 0 to 1, and which may overhang the edge."""
     return {"transform": ax.transAxes, "clip_on": False}
 
@@ -91,10 +91,10 @@ def dots(
 
 def crosses(ax: Axes, x: Array, y: Array, opacity: float = 0.8) -> None:
     """Held-out rows."""
-    arm_across, arm_up = CROSS_ARM * np.array(ax.viewLim.size) / ax.bbox.size
-    across = arm_across * np.array([-1, 1, np.nan, -1, 1])
-    up = arm_up * np.array([-1, 1, np.nan, 1, -1])
-    lines(ax, x[:, None] + across, y[:, None] + up, (UNSEEN, opacity), width=1)
+    arm_x, arm_y = CROSS_ARM * np.array(ax.viewLim.size) / ax.bbox.size
+    dx = arm_x * np.array([-1, 1, np.nan, -1, 1])
+    dy = arm_y * np.array([-1, 1, np.nan, 1, -1])
+    lines(ax, x[:, None] + dx, y[:, None] + dy, (UNSEEN, opacity), width=1)
 
 
 def marks(
@@ -153,7 +153,7 @@ def layers(ax: Axes, outlines: Sequence[Array] | Array, fill: Colour, **more: An
     ax.add_collection(Shapes(list(outlines), facecolor=fill, **look), autolim=False)
 
 
-def _across(ax: Axes, x: ArrayLike, y: ArrayLike) -> Array:
+def _as_shares(ax: Axes, x: ArrayLike, y: ArrayLike) -> Array:
     """Points as shares of the panel's width and height."""
     return (ax.transScale + ax.transLimits).transform(np.column_stack([x, y]))
 
@@ -165,7 +165,7 @@ def _is_inside(shares: Array) -> Any:
 
 def in_view(ax: Axes, x: ArrayLike, y: ArrayLike) -> Any:
     """For each point, whether it is inside the panel."""
-    return _is_inside(_across(ax, x, y))
+    return _is_inside(_as_shares(ax, x, y))
 
 
 def _where_it_leaves(inside: Array, outside: Array) -> Array:
@@ -179,17 +179,17 @@ def _where_it_leaves(inside: Array, outside: Array) -> Array:
 
 def _mark_the_end(ax: Axes, x: ArrayLike, y: ArrayLike, colour: Colour) -> Array:
     """A dot, or an arrow where a run leaves for good. Returns its points so far, from 0 to 1."""
-    points = _across(ax, x, y)
+    points = _as_shares(ax, x, y)
     visible = np.flatnonzero(_is_inside(points))
     if not len(visible):
         return points[:0]
     last = visible[-1]
     if last == len(points) - 1:
-        mark(ax, points[last], colour, size=7.5, **across_the_panel(ax))
+        mark(ax, points[last], colour, size=7.5, **in_panel_shares(ax))
         return points
     heading = (points[last + 1] - points[last]) * ax.bbox.size
     edge = _where_it_leaves(points[last], points[last + 1])
-    arrow_head(ax, edge, heading, colour, **across_the_panel(ax))
+    arrow_head(ax, edge, heading, colour, **in_panel_shares(ax))
     return np.vstack([points[: last + 1], edge])
 
 
@@ -241,7 +241,7 @@ def steps(ax: Axes, points: Array, colour: str, **more: Any) -> None:
     width = np.interp(gap, STROKE_GAPS, STROKE_WIDTHS)
     look: dict[str, Any] = {"width": width, "transform": ax.transAxes, "snap": False} | more
     line_through(ax, drawn, (colour, opacity), **look)
-    places = _across(ax, points[:, 0], points[:, 1])
+    places = _as_shares(ax, points[:, 0], points[:, 1])
     beaded = points[_is_inside(places) & _stands_apart(places * ax.bbox.size)]
     dots(ax, beaded[:, 0], beaded[:, 1], colour, size=BEAD_SIZE)
 

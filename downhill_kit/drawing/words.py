@@ -88,9 +88,9 @@ def note(
     **more: Any,
 ) -> None:
     """Words in a corner of the panel, `row` lines in from its top or bottom."""
-    upright, across = corner.split()
-    x, dx = {"left": (0, INSET), "right": (1, -INSET)}[across]
-    y, inward = {"top": (1, -1), "bottom": (0, 1)}[upright]
+    vertical, horizontal = corner.split()
+    x, dx = {"left": (0, INSET), "right": (1, -INSET)}[horizontal]
+    y, inward = {"top": (1, -1), "bottom": (0, 1)}[vertical]
     dy = inward * (INSET / 2 + row * LINE_HEIGHT)
     label(ax, (x, y), text, colour, dx=dx, dy=dy, transform=ax.transAxes, **more)
 
@@ -170,10 +170,10 @@ def gaps_for_words(ax: Axes, within: BboxBase | None = None) -> dict[str, Any]:
     outlines: list[Any] = [[(left, bottom), (right, bottom), (right, top), (left, top)]]
     for text in ax.texts:
         first, last = _ends(text)
-        along = CLEARANCE * _way(text.get_rotation())
+        margin = CLEARANCE * _way(text.get_rotation())
         up = (FONT_SIZE / 2 + CLEARANCE) * _way(text.get_rotation() + 90)
-        first = first - along
-        last = last + along
+        first = first - margin
+        last = last + margin
         outlines.append([first - up, first + up, last + up, last - up])  # clockwise, so a hole
     shares = (np.clip(outlines, box.min, box.max) - ax.bbox.min) / ax.bbox.size
     return {"clip_path": TransformedPath(Path.make_compound_path_from_polys(shares), ax.transAxes)}
@@ -223,12 +223,12 @@ def _along_line(ax: Axes, corners: Array | None) -> Array:
 def _ends(text: Any) -> tuple[Array, Array]:
     """Where a text begins and ends on the screen, at half its height."""
     width = text_width(text.get_text(), bold=text.get_fontweight() == "bold")
-    along = width * _way(text.get_rotation())
+    extent = width * _way(text.get_rotation())
     share_before = {"left": 0, "center": 0.5, "right": 1}[text.get_horizontalalignment()]
     rise = {"top": -0.5, "center": 0}.get(text.get_verticalalignment(), 0.5) * FONT_SIZE
     anchor = text.get_transform().transform(text.get_position())
-    first = anchor - share_before * along + [0, rise]
-    return first, first + along
+    first = anchor - share_before * extent + [0, rise]
+    return first, first + extent
 
 
 def _along_words(ax: Axes) -> Array:

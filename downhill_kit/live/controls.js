@@ -3,7 +3,7 @@
 // JupyterLab takes about as long to show that as a lab takes to paint a frame.
 //
 // `set` changes a control in the browser alone, and starts a timer. When that ends, `save` tells the
-// kernel. A stock slider would tell the kernel by itself, so it is "hushed" until then, or until the
+// kernel. A stock slider would tell the kernel by itself, so it is "muted" until then, or until the
 // end of a drag of its own handle.
 
 import { followDrags } from "./host.js";
@@ -11,12 +11,12 @@ import { controlNamed } from "./states.js";
 
 const AFTER_A_MOVE_MS = 20; // just over a screen frame, so that the picture goes first
 const IN_A_DRAG_MS = 200;
-const AT_ONCE = "continuous_update"; // While this is true, a slider sends each change by itself.
+const CONTINUOUS = "continuous_update"; // While this is true, a slider sends each change by itself.
 
 // `widgets` holds each control's model by name. All this ends when `signal` is aborted.
-export function linkControls(spec, widgets, hands, signal) {
+export function linkControls(spec, widgets, pointer, signal) {
   const unsaved = new Set(); // the names of controls with changes that the kernel has not heard
-  const hushed = new Set(); // and of sliders whose AT_ONCE has been turned off
+  const muted = new Set(); // and of sliders whose CONTINUOUS has been turned off
   let dragged = null; // the name of the slider whose handle is held
   let timer = null;
 
@@ -24,25 +24,25 @@ export function linkControls(spec, widgets, hands, signal) {
     return widgets[name].get(controlNamed(spec, name).trait);
   }
 
-  function hush(name) {
-    if (!widgets[name].get(AT_ONCE)) return;
-    widgets[name].set(AT_ONCE, false);
-    hushed.add(name);
+  function mute(name) {
+    if (!widgets[name].get(CONTINUOUS)) return;
+    widgets[name].set(CONTINUOUS, false);
+    muted.add(name);
   }
 
   function set(name, state) {
     if (state === get(name)) return;
-    hush(name);
+    mute(name);
     unsaved.add(name);
     widgets[name].set(controlNamed(spec, name).trait, state);
-    timer ??= setTimeout(save, hands.dragging ? IN_A_DRAG_MS : AFTER_A_MOVE_MS);
+    timer ??= setTimeout(save, pointer.dragging ? IN_A_DRAG_MS : AFTER_A_MOVE_MS);
   }
 
   function save() {
     clearTimeout(timer);
     timer = null;
-    for (const name of new Set([...unsaved, ...hushed])) {
-      if (name !== dragged && hushed.delete(name)) widgets[name].set(AT_ONCE, true);
+    for (const name of new Set([...unsaved, ...muted])) {
+      if (name !== dragged && muted.delete(name)) widgets[name].set(CONTINUOUS, true);
       widgets[name].save_changes();
     }
     unsaved.clear();
@@ -58,10 +58,10 @@ export function linkControls(spec, widgets, hands, signal) {
   function followSlider(name, element) {
     function onStart() {
       dragged = name;
-      hush(name);
+      mute(name);
     }
     function onMove(index) {
-      if (hushed.has(name)) set(name, index);
+      if (muted.has(name)) set(name, index);
     }
     followDrags(element, { onStart, onMove, onEnd: endDrag, signal });
   }

@@ -57,7 +57,7 @@ function copyAttributes(element, model) {
 
 // Makes a node like `model`, of which it may take parts. The browser then has far less to style and
 // lay out than if the whole were replaced.
-export function makeLike(node, model) {
+export function morph(node, model) {
   if (node.isEqualNode(model)) return;
   if (node.nodeName !== model.nodeName || node.nodeType !== Node.ELEMENT_NODE) {
     node.replaceWith(model);
@@ -68,7 +68,7 @@ export function makeLike(node, model) {
   const wanted = [...model.childNodes];
   for (const spare of children.splice(wanted.length)) spare.remove();
   node.append(...wanted.slice(children.length));
-  children.forEach((child, i) => makeLike(child, wanted[i]));
+  children.forEach((child, i) => morph(child, wanted[i]));
 }
 
 // Calls `act` as soon as `root` holds a match for every selector, unless `signal` is aborted first.

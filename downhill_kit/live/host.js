@@ -1,5 +1,5 @@
 // All that depends on the insides of JupyterLab or of the stock ipywidgets controls. Its style
-// rules are in host.css and stand_in.css. Where it finds nothing that it knows, labs still work.
+// rules are in host.css and fallback.css. Where it finds nothing that it knows, labs still work.
 
 const OUTPUT = ".jp-OutputArea-child";
 const DISCONNECTED = ".jupyter-widgets-disconnected";
@@ -13,9 +13,9 @@ export function findModel(id, { model, host }) {
   return host?.getModel ? host.getModel(`anywidget:${id}`) : model.widget_manager.get_model(id);
 }
 
-// Marks the output that holds `el` for stand_in.css. Returns a function that takes the mark away, or
+// Marks the output that holds `el` for fallback.css. Returns a function that takes the mark away, or
 // null where those rules do not apply.
-export function hideStandIns(el) {
+export function hideFallbacks(el) {
   const output = el.closest(OUTPUT);
   if (!output) return null;
   output.classList.add("is-live");
@@ -102,7 +102,7 @@ function ignoreTouchedTrack(event) {
 }
 
 // ipywidgets lets one type over a slider's number, and then misreads or ignores what was typed.
-function takeOverTyping(listen, onTyped) {
+function interceptTyping(listen, onTyped) {
   let before = "";
   const onReadout = (type, act) =>
     listen(type, (event) => {
@@ -136,10 +136,10 @@ function takeOverTyping(listen, onTyped) {
 }
 
 // Gives the stock controls in `root` what a lab needs of them, until `signal` is aborted.
-export function tendControls(root, signal, onTyped) {
+export function adaptControls(root, signal, onTyped) {
   const listenFirst = (type, act) => root.addEventListener(type, act, { capture: true, signal });
   root.addEventListener("keydown", keepKey, { signal });
   listenFirst("mousedown", focusClickedSlider);
   listenFirst("touchstart", ignoreTouchedTrack);
-  takeOverTyping(listenFirst, onTyped);
+  interceptTyping(listenFirst, onTyped);
 }

@@ -1,43 +1,43 @@
-// The view in a notebook: it joins the ipywidgets controls to the view and its supply of frames.
+// The view in a notebook: it joins the ipywidgets controls to the view and its frame cache.
 
 import { linkControls } from "./controls.js";
 import { whenAllPresent, whenInPage } from "./dom.js";
-import { controlHolding, controlSelector, watchHands } from "./hands.js";
-import { announce, findModel, tendControls, watchKernel } from "./host.js";
+import { controlHolding, controlSelector, watchPointer } from "./pointer.js";
+import { adaptControls, announce, findModel, watchKernel } from "./host.js";
 import { controlNamed, nearest } from "./states.js";
-import { frameSupply } from "./supply.js";
+import { frameCache } from "./frame_cache.js";
 import { readTyped } from "./typed.js";
 import { mount } from "./view.js";
 
 // Shows the lab as its present spec describes it. Returns a function that takes it away.
 function start(model, el, widgets) {
   const spec = model.get("spec");
-  const hands = { expected: [], pointed: null, held: [0], dragging: null, stride: 0 };
+  const pointer = { expected: [], hovered: null, active: [0], dragging: null, stride: 0 };
   const ended = new AbortController();
   const { signal } = ended;
   let root = null; // the box that holds this view and the controls
   let previous = [];
   let wasCutOff = false;
 
-  const controls = linkControls(spec, widgets, hands, signal);
+  const controls = linkControls(spec, widgets, pointer, signal);
   const link = {
     get: controls.get,
     set: controls.set,
     want(states) {
       const moved = [...previous.keys()].filter((i) => states[i] !== previous[i]);
       if (moved.length) {
-        hands.held = moved;
+        pointer.active = moved;
         const { stops } = spec.controls[moved[0]];
-        hands.stride = nearest(stops, states[moved[0]]) - nearest(stops, previous[moved[0]]);
+        pointer.stride = nearest(stops, states[moved[0]]) - nearest(stops, previous[moved[0]]);
       }
       previous = states;
-      supply.want(states);
+      cache.want(states);
       if (wasCutOff) tellKernel();
       for (const i of moved) announceControl(spec.controls[i]);
     },
     expect(changes) {
-      hands.expected = changes;
-      supply.ask();
+      pointer.expected = changes;
+      cache.ask();
     },
   };
   const view = mount(el, spec, link);
@@ -45,13 +45,14 @@ function start(model, el, widgets) {
   const kernel = watchKernel(model, el, () => {
     wasCutOff = true;
     tellKernel();
-    supply.startAgain();
+    cache.startAgain();
   });
-  const supply = frameSupply(spec, view, {
-    send: (request) => model.send(request),
-    state: kernel.state,
-    hands: () => (root?.matches(":hover, :focus-within") ? hands : null),
-  });
+  const cache = frameCache(
+    spec,
+    view,
+    { send: (request) => model.send(request), state: kernel.state },
+    () => (root?.matches(":hover, :focus-within") ? pointer : null),
+  );
 
   // A stock control falls silent for good if one of its messages is lost, and on reconnecting it
   // goes back to the value that the kernel last heard. So after a break, the view speaks for it.
@@ -95,13 +96,13 @@ function start(model, el, widgets) {
   listen(
     model,
     "msg:custom",
-    (message) => (message.forget ? supply.forget() : supply.receive(message)),
+    (message) => (message.forget ? cache.forget() : cache.receive(message)),
   );
   const stopWaiting = whenInPage(el, () => {
     root = el.closest(".lab");
     if (!root) return;
-    tendControls(root, signal, takeTyped);
-    watchHands(root, spec, hands, { signal, onChange: supply.ask });
+    adaptControls(root, signal, takeTyped);
+    watchPointer(root, spec, pointer, { signal, onChange: cache.ask });
     // The controls are rendered apart from this view, and may come after it.
     const sliders = spec.controls.filter(({ kind }) => kind === "slider");
     whenAllPresent(root, sliders.map(controlSelector), signal, () => {
@@ -111,7 +112,7 @@ function start(model, el, widgets) {
         if (slider.trait === "index") controls.followSlider(slider.name, element);
       }
     });
-    supply.ask();
+    cache.ask();
   });
   view.paint(spec.frame, false);
   view.changed();
@@ -121,7 +122,7 @@ function start(model, el, widgets) {
     stopWaiting();
     kernel.stop();
     view.stop();
-    supply.stop();
+    cache.stop();
     el.replaceChildren();
   };
 }

@@ -1,7 +1,7 @@
 // The picture: for each panel, one SVG that stays still and one that is painted for each frame.
 // panel.py says how the SVG that matplotlib drew is divided into panels and layers.
 
-import { download, make, makeLike, percent } from "./dom.js";
+import { download, make, morph, percent } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const LEAST_TEXT_PX = 10;
@@ -21,8 +21,8 @@ function depthOf(layer) {
 }
 
 // A panel's left, top, width and height in the figure's points.
-function inPoints([left, top, width, height], [across, down]) {
-  return [left * across, top * down, width * across, height * down];
+function inPoints([left, top, width, height], [figureWidth, figureHeight]) {
+  return [left * figureWidth, top * figureHeight, width * figureWidth, height * figureHeight];
 }
 
 // An empty box for each panel. view.css puts them where the figure does, or else stacks them.
@@ -67,7 +67,7 @@ function makePanel(box, viewBox) {
     paint(layers) {
       for (const layer of layers) layer.classList.add("lab-moving");
       const sameDepths = String(layers.map(depthOf)) === String(moving.map(depthOf));
-      if (sameDepths) moving.forEach((layer, i) => makeLike(layer, layers[i]));
+      if (sameDepths) moving.forEach((layer, i) => morph(layer, layers[i]));
       else replaceMoving(layers);
     },
   };

@@ -1,4 +1,4 @@
-"""Showing a widget together with what stands in for it where no kernel runs."""
+"""Showing a widget together with a fallback for where no kernel runs."""
 
 import html
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from .closing import close_on_rerun, close_widget
 LAB_MIME = "application/vnd.downhill.lab+json"
 RUN_ALL = "run the notebook from the top (in the Run menu, Run All Cells)"
 # The rules travel in the output itself, since a reopened notebook has loaded none of our files.
-RULES = " ".join(style("stand_in.css").partition("*/")[2].split())
+RULES = " ".join(style("fallback.css").partition("*/")[2].split())
 
 
 class Still(NamedTuple):
@@ -27,10 +27,10 @@ class Still(NamedTuple):
     caption: str
 
 
-class _Beacon(anywidget.AnyWidget):
+class _LiveMarker(anywidget.AnyWidget):
     """Has no look. It is in the page only when the widget beside it is live."""
 
-    _esm = script("beacon.js")
+    _esm = script("fallback.js")
 
 
 class _Shown(ipywidgets.VBox):  # type: ignore[misc]
@@ -38,41 +38,41 @@ class _Shown(ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, widget: Any, text: str) -> None:
         self.text = text
-        self.beacon = _Beacon()
-        self.stand_ins: list[DisplayHandle] = []
-        super().__init__([widget, self.beacon], layout={"overflow": "visible"})
-        self.beacon.on_msg(self._answer)
+        self.marker = _LiveMarker()
+        self.fallbacks: list[DisplayHandle] = []
+        super().__init__([widget, self.marker], layout={"overflow": "visible"})
+        self.marker.on_msg(self._answer)
         close_on_rerun(self._discard)
 
     def __repr__(self) -> str:
         return self.text
 
-    def add_stand_in(self, bundle: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
-        self.stand_ins.append(display(bundle, metadata=metadata, raw=True, display_id=True))
+    def add_fallback(self, bundle: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
+        self.fallbacks.append(display(bundle, metadata=metadata, raw=True, display_id=True))
 
-    def _answer(self, _beacon: Any, request: dict[str, bool], _buffers: Any) -> None:
-        """Where style rules cannot hide the stand-ins, beacon.js asks twice to have them erased."""
+    def _answer(self, _marker: Any, request: dict[str, bool], _buffers: Any) -> None:
+        """Where style rules cannot hide the fallbacks, the view asks twice to erase them."""
         if not request["erase"]:
-            self.beacon.send({"cell_has_ended": True})
+            self.marker.send({"cell_has_ended": True})
             return
-        while self.stand_ins:
-            self.stand_ins.pop().update({"text/plain": ""}, raw=True)
+        while self.fallbacks:
+            self.fallbacks.pop().update({"text/plain": ""}, raw=True)
 
     def _discard(self) -> None:
-        self.beacon.on_msg(self._answer, remove=True)
-        self.children = [self.beacon]  # The widget belongs to whoever made it.
+        self.marker.on_msg(self._answer, remove=True)
+        self.children = [self.marker]  # The widget belongs to whoever made it.
         close_widget(self)
 
 
-def show(widget: Any, *, text: str, stand_in: str) -> None:
-    """Display a widget. The words `stand_in` replace it whenever it has no kernel.
+def show(widget: Any, *, text: str, fallback: str) -> None:
+    """Display a widget. The words `fallback` replace it whenever it has no kernel.
 
     `text` is its plain-text form, which nbval compares.
     """
     shown = _Shown(widget, text)
     display(shown)
-    words = f'<p class="stand-in mathjax_ignore"><em>{html.escape(stand_in)}</em></p>'
-    shown.add_stand_in({"text/html": f"<style>{RULES}</style>{words}", "text/plain": stand_in})
+    words = f'<p class="widget-fallback mathjax_ignore"><em>{html.escape(fallback)}</em></p>'
+    shown.add_fallback({"text/html": f"<style>{RULES}</style>{words}", "text/plain": fallback})
 
 
 def show_with_still(widget: Any, *, text: str, still: Callable[[], Still]) -> None:
@@ -80,10 +80,10 @@ def show_with_still(widget: Any, *, text: str, still: Callable[[], Still]) -> No
     shown = _Shown(widget, text)
     display(shown)
     png, description, caption = still()
-    shown.add_stand_in({"image/png": png}, metadata={"image/png": {"alt": description}})
+    shown.add_fallback({"image/png": png}, metadata={"image/png": {"alt": description}})
     advice = f"This is a still picture. {html.escape(description)} To move it, {RUN_ALL}."
     words = f'<p class="still-words mathjax_ignore">{html.escape(caption)} <em>{advice}</em></p>'
-    shown.add_stand_in({"text/html": f"<style>{RULES}</style>{words}", "text/plain": caption})
+    shown.add_fallback({"text/html": f"<style>{RULES}</style>{words}", "text/plain": caption})
 
 
 def export_labs(convert: Callable[[Any], dict[str, Any]]) -> None:

@@ -98,7 +98,7 @@ def draw_key(ax: Axes, colours: dict[str, str]) -> None:
     """The curves cross too often to carry their own names. Their top right is seldom used."""
     for row, (name, colour) in enumerate(colours.items()):
         height = 1 - (row + 0.5) * words.LINE_HEIGHT / ax.bbox.height
-        look = CURVE_LOOKS[colour] | pen.across_the_panel(ax)
+        look = CURVE_LOOKS[colour] | pen.in_panel_shares(ax)
         pen.line(ax, KEY_LINE, [height, height], colour, **look)
         place = (KEY_LINE[0], height)
         words.label(ax, place, name, colour, dx=-5, weight="bold", transform=ax.transAxes)

@@ -198,8 +198,8 @@ class Chooser:
         if self._lab:
             self._lab.show(self.widget, repr(self))
         else:
-            stand_in = "Run this cell for the lists that choose a file and its columns."
-            show(self.widget, text=stand_in, stand_in=stand_in)
+            fallback = "Run this cell for the lists that choose a file and its columns."
+            show(self.widget, text=fallback, fallback=fallback)
 
     def close(self) -> None:
         self._drop_table()

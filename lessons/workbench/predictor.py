@@ -99,8 +99,8 @@ class Predictor:
         return f"new = {call_text('table.to_predict', source, self.questions.arguments)}"
 
     def _ipython_display_(self) -> None:
-        stand_in = "Run this cell to predict for a second file."
-        show(self.widget, text=stand_in, stand_in=stand_in)
+        fallback = "Run this cell to predict for a second file."
+        show(self.widget, text=fallback, fallback=fallback)
 
     def close(self) -> None:
         self.questions.close()

@@ -79,5 +79,5 @@ def save_button(names: Any, columns: Any = None, *, table: Table | None = None) 
     saver.offer(*titled)
     saver.widget.add_class("bench")
     close_on_rerun(lambda: close_widget(saver.widget))
-    stand_in = "Run this cell for a button that saves the predictions."
-    show(saver.widget, text=stand_in, stand_in=stand_in)
+    fallback = "Run this cell for a button that saves the predictions."
+    show(saver.widget, text=fallback, fallback=fallback)

@@ -149,4 +149,4 @@ def test_a_file_is_uploaded_and_its_predictions_are_downloaded(run_cell, page):
     _, (_, x, predicted) = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
     assert float(x) == 3
     assert float(predicted) == pytest.approx(7)
-    expect(page.locator(".stand-in, .still-words, .output_error")).to_have_count(0)
+    expect(page.locator(".widget-fallback, .still-words, .output_error")).to_have_count(0)

@@ -271,13 +271,13 @@ def test_frames_are_drawn_on_a_subshell_while_a_cell_draws_the_same_lab(server, 
     assert notebook.execute("", "[len(threads), list(settings)]") == [2, ["path"]]
 
 
-def test_words_stand_in_for_a_widget_once_its_kernel_has_restarted(server, page):
+def test_words_replace_a_widget_once_its_kernel_has_restarted(server, page):
     notebook = Notebook(server, page)
     notebook.execute("from downhill_kit.live.showing import show")
-    notebook.run("show(IntSlider(), text='A slider', stand_in='<b>Asleep')")
+    notebook.run("show(IntSlider(), text='A slider', fallback='<b>Asleep')")
     expect(page.get_by_role("slider")).to_be_visible()
-    expect(page.locator(".stand-in")).to_be_hidden()
+    expect(page.locator(".widget-fallback")).to_be_hidden()
     page.evaluate(f"() => {KERNEL}.restart()")
-    expect(page.locator(".stand-in")).to_be_visible()
-    expect(page.locator(".stand-in")).to_have_text("<b>Asleep")
+    expect(page.locator(".widget-fallback")).to_be_visible()
+    expect(page.locator(".widget-fallback")).to_have_text("<b>Asleep")
     expect(page.get_by_role("slider")).to_be_hidden()

@@ -1,4 +1,4 @@
-"""Drawing a lab's frames ahead, for a page to carry. This runs in the notebook's kernel."""
+"""Drawing a lab's frames ahead, for a page to store. This runs in the notebook's kernel."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Any
 from ...live.lab import Frame, Lab
 from ...live.showing import export_labs
 from ...live.svg import cut_coordinates
-from .parcel import Parcel, fill
+from .archive import Archive, fill
 from .selection import Selection, State
 from .stops import Stops
 
@@ -20,7 +20,7 @@ def small(frame: Frame) -> dict[str, Any]:
     return frame._replace(svg=cut_coordinates(frame.svg, DECIMALS))._asdict()
 
 
-class Carrier:
+class PageLab:
     """Joins a lab to the selection, which knows controls by position and values by place."""
 
     def __init__(self, lab: Lab, nearby: Sequence[float], anywhere: Sequence[float]) -> None:
@@ -36,7 +36,7 @@ class Carrier:
             values = [preset.get(name) for preset in self.presets.values()]
             settled = [value for value in values if value is not None]
             self.stops[name] = Stops(control, settled, [*nearby, *anywhere])
-        # Data points may be anywhere, so no page could carry their frames.
+        # Data points may be anywhere, so no page could store their frames.
         self.drags = [drag for drag in lab.spec["drags"] if len(drag["controls"]) == 2]
         self.selection = Selection(
             scales=[stops.scale(nearby, anywhere) for stops in self.stops.values()],
@@ -85,7 +85,7 @@ class Carrier:
         return self.lab.spec | self.picture() | changes
 
 
-def carry(
+def prerender(
     lab: Lab,
     nearby: Sequence[float] = (),
     anywhere: Sequence[float] = (),
@@ -95,18 +95,18 @@ def carry(
     """The lab for a page. `nearby` and `anywhere` are the numbers in its section and its lesson."""
     if lab.awaits_function:
         return {"awaits_function": True}
-    carrier = Carrier(lab, nearby, anywhere)
-    parcel = Parcel(carrier.draw)
-    fill(parcel, carrier.selection, most_frames, most_bytes)
+    page_lab = PageLab(lab, nearby, anywhere)
+    archive = Archive(page_lab.draw)
+    fill(archive, page_lab.selection, most_frames, most_bytes)
     return {
         "awaits_function": False,
         "name": lab.name,
         "description": lab.description,
-        "cover": carrier.picture(),
-        "frames": parcel.finish(carrier.spec()),
+        "cover": page_lab.picture(),
+        "frames": archive.finish(page_lab.spec()),
     }
 
 
-def carry_labs(**options: Any) -> None:
-    """From now on, this kernel shows each lab as `carry(lab, **options)`."""
-    export_labs(partial(carry, **options))
+def prerender_labs(**options: Any) -> None:
+    """From now on, this kernel shows each lab as `prerender(lab, **options)`."""
+    export_labs(partial(prerender, **options))

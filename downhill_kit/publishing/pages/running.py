@@ -42,7 +42,7 @@ def preparation(
 ) -> NotebookNode:
     """A cell that tells the kernel how to show the labs of the section that follows."""
     arguments = f"{nearby=}, {anywhere=}, {most_frames=}"
-    return new_code_cell(f"import {frames.__name__}\n{frames.__name__}.carry_labs({arguments})")
+    return new_code_cell(f"import {frames.__name__}\n{frames.__name__}.prerender_labs({arguments})")
 
 
 def run(lesson: Lesson, most_frames: int) -> list[NotebookNode]:

@@ -1,7 +1,7 @@
-"""Choosing which of a lab's frames a page carries. Nothing is drawn here.
+"""Choosing which of a lab's frames a page stores. Nothing is drawn here.
 
 A *state* gives each control a place among its stops. Every mix would be far too many, so a page
-carries *lattices*: grids in which one to three controls move and the rest stay where the lab opens
+stores *lattices*: grids in which one to three controls move and the rest stay where the lab opens
 or where a preset puts them. Each lattice starts coarse, and is made finer while there is room.
 """
 
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 State = tuple[int, ...]
-EARLY_STOPS = 12  # of the played control, which are all carried, since they show the most
+EARLY_STOPS = 12  # of the played control, which are all stored, since they show the most
 LEADING_WORTH = 3
 OPENING_WORTH = 2
 WIDTH_POWER = 3  # A lattice of two controls deserves 2³ times the frames of a lattice of one.

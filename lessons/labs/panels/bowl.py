@@ -113,8 +113,8 @@ class SolidBowl:
     def drag(self) -> Drag:
         return Drag(self.ax, ("turn", "tilt"), "bowl", turn=True)
 
-    def theta_at(self, along: float, across: float) -> Array:
-        return self.problem.best + (np.array([along, across]) * self.radii) @ self.directions
+    def theta_at(self, u: float, v: float) -> Array:
+        return self.problem.best + (np.array([u, v]) * self.radii) @ self.directions
 
     def look(self, turn: float, tilt: float) -> None:
         """Draw the bowl from one side: turned about its upright, and tilted toward the eye."""
@@ -238,14 +238,14 @@ class SolidBowl:
         """Beside its two nearer edges, where they can be told apart and have room."""
         middle = self._on_floor(np.zeros(2))
         halves = self._on_floor(self._half_sides) - middle
-        for name, along, outward in zip(self._side_names, halves, halves[::-1], strict=True):
+        for name, side, outward in zip(self._side_names, halves, halves[::-1], strict=True):
             text = f"{name} →"
-            if along[0] < 0:  # The words would be upside down.
+            if side[0] < 0:  # The words would be upside down.
                 text = f"← {name}"
-                along = -along
-            angle = np.arctan2(along[1], along[0])
+                side = -side
+            angle = np.arctan2(side[1], side[0])
             below = np.array([np.sin(angle), -np.cos(angle)])
-            too_short = 2 * np.linalg.norm(along) < text_width(text)
+            too_short = 2 * np.linalg.norm(side) < text_width(text)
             edge_on = abs(outward @ below) < EDGE_WORDS_OUTSIDE / 2
             if too_short or edge_on:
                 continue

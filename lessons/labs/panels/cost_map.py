@@ -111,16 +111,16 @@ def _label_level(
     (long_radius, short_radius), directions = _axes_of_contour(H, height)
     points_per_unit = ax.bbox.height / ax.viewLim.height
     half_length = text_width(text) / 2 / points_per_unit
-    for along in LABEL_SHIFTS / points_per_unit:
-        if abs(along) + half_length > STRAIGHT_PART * long_radius:
+    for u in LABEL_SHIFTS / points_per_unit:
+        if abs(u) + half_length > STRAIGHT_PART * long_radius:
             return
-        # The ellipse is (along / long_radius)² + (across / short_radius)² = 1.
-        across = short_radius * np.sqrt(1 - (along / long_radius) ** 2)
-        if across * points_per_unit <= clear:  # and further out, it is nearer still to the floor
+        # The ellipse is (u / long_radius)² + (v / short_radius)² = 1.
+        v = short_radius * np.sqrt(1 - (u / long_radius) ** 2)
+        if v * points_per_unit <= clear:  # and further out, it is nearer still to the floor
             return
-        slope = -((short_radius / long_radius) ** 2) * along / across
+        slope = -((short_radius / long_radius) ** 2) * u / v
         for side in (1, -1):
-            place = best + directions @ [along, side * across]
+            place = best + directions @ [u, side * v]
             if not ax.viewLim.contains(*place):
                 continue
             angle = words.legible_angle(directions @ [1, side * slope])

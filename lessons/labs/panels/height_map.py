@@ -21,9 +21,9 @@ LINES_APART = 7  # points. Where another level is nearer, a label could belong t
 
 
 def shade_heights(
-    ax: Axes, across: Array, up: Array, heights: Array, *, top: float, name: str = "f"
+    ax: Axes, x_grid: Array, y_grid: Array, heights: Array, *, top: float, name: str = "f"
 ) -> None:
-    """`heights` has a row for each of `up`. Ground above `top` is left unshaded.
+    """`heights` has a row for each of `y_grid`. Ground above `top` is left unshaded.
 
     `name` is the letter in the labels of the levels.
     """
@@ -36,10 +36,10 @@ def shade_heights(
     shades = [(GROUND, opacity) for opacity in opacities]
     under_all_the_ground = lowest - (top - lowest)
     bands = [under_all_the_ground, *levels]
-    ax.contourf(across, up, heights, bands, colors=shades, zorder=UNDER_EVERYTHING)
+    ax.contourf(x_grid, y_grid, heights, bands, colors=shades, zorder=UNDER_EVERYTHING)
     lines = ax.contour(
-        across,
-        up,
+        x_grid,
+        y_grid,
         heights,
         levels,
         colors=[LEVEL_LINE],

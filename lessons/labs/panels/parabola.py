@@ -27,15 +27,15 @@ class Parabola:
         self.slopes = (
             problem.best + problem.reach * np.linspace(-WIDTH, WIDTH, CURVE_POINTS)[:, None]
         )
-        across = self.slopes[:, 0]
+        theta1 = self.slopes[:, 0]
         costs = problem.costs(self.slopes)
-        self.outline = np.column_stack([across, costs])
+        self.outline = np.column_stack([theta1, costs])
         bottom = min(0, problem.lowest - ROOM_BELOW * costs.max())
-        xlim = (across[0], across[-1])
+        xlim = (theta1[0], theta1[-1])
         ylim = (bottom, costs.max())
         set_up_axes(ax, title=title, xlabel="slope θ₁", ylabel="cost J", xlim=xlim, ylim=ylim)
-        ax.fill_between(across, bottom, costs, color=(GROUND, 0.16), linewidth=0)
-        pen.line(ax, across, costs, GROUND)
+        ax.fill_between(theta1, bottom, costs, color=(GROUND, 0.16), linewidth=0)
+        pen.line(ax, theta1, costs, GROUND)
         lowest_point = (problem.best[0], problem.lowest)
         pen.star(ax, lowest_point)
         words.label(ax, lowest_point, "best slope", BEST, dy=-10, weight="bold")

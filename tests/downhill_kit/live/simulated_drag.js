@@ -1,5 +1,5 @@
-// A drag of one slider with no browser: the real supply of frames, a model of the kernel and its
-// link, and a clock of our own. supply.js is joined above this file.
+// A drag of one slider with no browser: the real frame cache, a model of the kernel and its
+// link, and a clock of our own. frame_cache.js is joined above this file.
 
 const SCREEN_FRAME_MS = 1000 / 60;
 
@@ -15,7 +15,7 @@ globalThis.simulatedDrag = ({ stopCount, path, restFrames, frameMs, tripMs, tick
   const spec = { controls: [{ name: "a", stops, first: path[0], resets: [] }], presets: [] };
   const answers = [];
   let kernelFreeAt = now;
-  let hands = null;
+  let pointer = null;
   let shown = null;
 
   function send({ id, states }) {
@@ -29,26 +29,26 @@ globalThis.simulatedDrag = ({ stopCount, path, restFrames, frameMs, tripMs, tick
     if (frame) shown = frame.stop;
   }
 
-  const line = { send, state: () => "idle", hands: () => hands };
-  const supply = frameSupply(spec, { paint, say() {} }, line);
+  const kernel = { send, state: () => "idle" };
+  const cache = frameCache(spec, { paint, say() {} }, kernel, () => pointer);
 
   function wait(ms) {
     const end = now + ms;
     while (answers[0]?.due <= end) {
       const { due, message } = answers.shift();
       now = due;
-      supply.receive(message);
+      cache.receive(message);
     }
     now = end;
   }
 
-  supply.want([path[0]]);
+  cache.want([path[0]]);
   wait(1000);
   const seen = [];
   for (let i = 1; i < path.length + restFrames; i++) {
     if (i < path.length) {
-      hands = { expected: [], held: [0], dragging: "control", stride: path[i] - path[i - 1] };
-      supply.want([path[i]]);
+      pointer = { expected: [], active: [0], dragging: "control", stride: path[i] - path[i - 1] };
+      cache.want([path[i]]);
     }
     wait(SCREEN_FRAME_MS);
     seen.push(shown);

@@ -1,12 +1,12 @@
-// A lab on a web page: the notebook's view, with frames that the page carries (see frames.py).
+// A lab on a web page: the notebook's view, with frames that the page stores (see frames.py).
 
 import { make } from "../../../live/dom.js";
 import { firstStates } from "../../../live/states.js";
 import { readTyped } from "../../../live/typed.js";
 import { mount } from "../../../live/view.js";
-import { carriedStates } from "./carried.js";
+import { storedStates } from "./stored_states.js";
 import { addControl } from "./controls.js";
-import { unpack } from "./parcel.js";
+import { unpack } from "./archive.js";
 
 const NOTABLY_COARSER = 0.5; // the share of a slider's usual stops under which the page says so
 
@@ -28,15 +28,15 @@ export async function startLab(root) {
   const { spec, states, frameAt } = await unpack(root.dataset.frames);
   delete root.dataset.frames;
   const counts = spec.controls.map(({ stops }) => stops.length);
-  const carried = carriedStates(states, counts);
+  const stored = storedStates(states, counts);
   const isDragging = watchDragging(root);
   const indexOf = (name) => spec.controls.findIndex((control) => control.name === name);
 
   let shown = firstStates(spec);
   let asked = shown; // where the controls have been put since the picture was last painted
-  let hand = []; // the controls that were put there
-  let lastHand = [];
-  let insisting = false; // whether the one control in hand must have exactly its value
+  let active = []; // the controls that were put there
+  let lastActive = [];
+  let insisting = false; // whether the one control being moved must have exactly its value
   let afterwards = null; // a notice to give once the picture is painted
 
   function ask(control, place) {
@@ -46,7 +46,7 @@ export async function startLab(root) {
       }
     }
     asked = asked.with(control, place);
-    if (!hand.includes(control)) hand.push(control);
+    if (!active.includes(control)) active.push(control);
     view.changed();
   }
 
@@ -69,34 +69,34 @@ export async function startLab(root) {
     choose(control, place);
   }
 
-  // The carried state that best answers what was asked.
+  // The stored state that best answers what was asked.
   function answer() {
-    if (carried.placeOf(asked) !== undefined) return asked;
-    if (insisting) return carried.insist(asked, hand[0]) ?? carried.slide(asked, hand);
+    if (stored.placeOf(asked) !== undefined) return asked;
+    if (insisting) return stored.insist(asked, active[0]) ?? stored.slide(asked, active);
     // A key or a button asks for the very next stop, and must not be sent back where it was.
-    const moved = hand.filter((control) => asked[control] !== shown[control]);
+    const moved = active.filter((control) => asked[control] !== shown[control]);
     const direction = asked[moved[0]] - shown[moved[0]];
     if (moved.length === 1 && Math.abs(direction) === 1 && !isDragging()) {
-      return carried.step(asked, hand, moved[0], direction) ?? shown;
+      return stored.step(asked, active, moved[0], direction) ?? shown;
     }
-    return carried.slide(asked, hand);
+    return stored.slide(asked, active);
   }
 
   function isCoarserThanUsual(state) {
-    const usual = carried.gridNear(firstStates(spec), hand).length;
-    return carried.gridNear(state, hand).length < NOTABLY_COARSER * usual;
+    const usual = stored.gridNear(firstStates(spec), active).length;
+    return stored.gridNear(state, active).length < NOTABLY_COARSER * usual;
   }
 
-  // A notice stays for as long as the same controls are in hand, so that it can be read.
+  // A notice stays for as long as the same controls are being moved, so that it can be read.
   function explain(state) {
-    if (hand.join() !== lastHand.join()) { for (const row of rows) row.say(""); }
+    if (active.join() !== lastActive.join()) { for (const row of rows) row.say(""); }
     spec.controls.forEach(({ texts }, control) => {
       const gaveWay = state[control] !== shown[control] && asked[control] === shown[control];
       if (gaveWay) rows[control].say(`This moved too. Keeping ${texts[shown[control]]}`, true);
     });
-    if (hand.length === 1) {
+    if (active.length === 1) {
       const coarser = !insisting && isCoarserThanUsual(state);
-      rows[hand[0]].say(coarser ? "With these settings, it moves in larger steps here." : "");
+      rows[active[0]].say(coarser ? "With these settings, it moves in larger steps here." : "");
     }
   }
 
@@ -106,11 +106,11 @@ export async function startLab(root) {
     shown = state;
     asked = state;
     rows.forEach((row, control) => row.show(state[control]));
-    view.paint(frameAt(carried.placeOf(state)), true);
+    view.paint(frameAt(stored.placeOf(state)), true);
     afterwards?.();
     afterwards = null;
-    lastHand = hand;
-    hand = [];
+    lastActive = active;
+    active = [];
     insisting = false;
   }
 

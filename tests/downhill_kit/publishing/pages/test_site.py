@@ -21,7 +21,7 @@ from downhill_kit.live.svg import cut_coordinates
 from downhill_kit.publishing.edition.lesson import read_lessons
 from downhill_kit.publishing.lite.libraries import imported_modules
 from downhill_kit.publishing.pages import formulas
-from downhill_kit.publishing.pages.frames import carry
+from downhill_kit.publishing.pages.frames import prerender
 from downhill_kit.publishing.pages.named import numbers_in
 from downhill_kit.publishing.pages.prose import markdown
 from downhill_kit.publishing.pages.site import MARK, Course, build
@@ -236,9 +236,9 @@ def test_shrinking_moves_a_point_by_under_a_tenth_and_leaves_text_alone(x):
     assert small.endswith(f'<text opacity="0.25">{words}</text>')
 
 
-def unpacked(carried):
+def unpacked(stored):
     """The spec, and the caption for each state, as a page reads them."""
-    *lines, last = zlib.decompress(base64.b64decode(carried["frames"])).decode().split("\n")
+    *lines, last = zlib.decompress(base64.b64decode(stored["frames"])).decode().split("\n")
     last = json.loads(last)
     captions = [json.loads(line)["caption"] for line in lines]
     return last["spec"], dict(zip(map(tuple, last["states"]), captions, strict=True))
@@ -259,7 +259,7 @@ def echo_lab(controls, drawn=None, dragged=(), **options):
 
 def mixes(lab, **options):
     """The mixes of values that were really drawn for a page."""
-    _, captions = unpacked(carry(lab, **options))
+    _, captions = unpacked(prerender(lab, **options))
     return {tuple(json.loads(caption)) for caption in captions.values()}
 
 
@@ -269,7 +269,7 @@ def hundred():
 
 def test_a_lab_of_stock_widgets_carries_its_first_value_and_presets_between_stops():
     lab = echo_lab({"x": FloatSlider(0.3, min=0, max=1, step=0.25)}, presets={"Far": {"x": 0.9}})
-    spec, captions = unpacked(carry(lab))
+    spec, captions = unpacked(prerender(lab))
     assert spec["controls"][0]["texts"] == ["0", "0.25", "0.3", "0.5", "0.75", "0.9", "1"]
     drawn = [json.loads(captions[place,])[0] for place in range(7)]
     assert drawn == [0, 0.25, 0.3, 0.5, 0.75, 0.9, 1]
@@ -283,11 +283,11 @@ def test_the_first_slider_keeps_every_stop_however_small_the_budget():
 def test_each_slider_goes_from_end_to_end_from_each_preset_with_the_others_still():
     controls = {"a": hundred(), "b": hundred(), "c": hundred(), "tick": Checkbox()}
     lab = echo_lab(controls, dragged=("b", "c"), presets={"Odd": {"a": 7, "b": 13, "c": 29}})
-    carried = mixes(lab, most_frames=0)
-    assert (7, 13, 29, True) in carried
+    stored = mixes(lab, most_frames=0)
+    assert (7, 13, 29, True) in stored
     for end in (0, 100):
-        assert carried >= {(end, 13, 29, False), (7, end, 29, False), (7, 13, end, False)}
-    assert carried >= set(product([7], [0, 100], [0, 100], [False]))
+        assert stored >= {(end, 13, 29, False), (7, end, 29, False), (7, 13, end, False)}
+    assert stored >= set(product([7], [0, 100], [0, 100], [False]))
 
 
 @settings(QUICK, max_examples=10)
@@ -305,17 +305,17 @@ def test_a_named_number_is_a_stop_only_where_the_slider_can_take_it():
 
 def test_a_named_number_is_not_shown_rounded():
     lab = echo_lab({"a": slider("a", [0.4, 0.5], 0.4, show="{:.1f}".format)})
-    spec, _ = unpacked(carry(lab, anywhere=[0.445]))
+    spec, _ = unpacked(prerender(lab, anywhere=[0.445]))
     assert spec["controls"][0]["texts"] == ["0.4", "0.445", "0.5"]
 
 
 def test_a_random_case_carries_every_choice_that_can_be_tried_on_it():
     controls = {"guess": Dropdown(options=["a", "b", "c"]), "cure": Dropdown(options=["x", "y"])}
     lab = echo_lab({"case": hundred()} | controls, presets={"New": {"case": None}})
-    carried = mixes(lab, anywhere=[33], most_frames=110)
-    cases = {case for case, *_ in carried}
+    stored = mixes(lab, anywhere=[33], most_frames=110)
+    cases = {case for case, *_ in stored}
     assert len(cases) > 10
-    assert carried == set(product(cases, "abc", "xy"))
+    assert stored == set(product(cases, "abc", "xy"))
 
 
 def test_a_large_shape_that_every_frame_draws_is_carried_once():
@@ -329,7 +329,7 @@ def test_a_large_shape_that_every_frame_draws_is_carried_once():
 
     def size(stops):
         lab = Lab("mine", figure, draw, {"n": IntSlider(max=stops)}, "")
-        return len(carry(lab)["frames"])
+        return len(prerender(lab)["frames"])
 
     assert size(20) < 1.1 * size(1)
 
@@ -338,9 +338,9 @@ def test_the_budget_is_used_and_no_frame_is_drawn_in_vain():
     drawn = []
     lab = echo_lab({"a": hundred(), "b": hundred(), "c": hundred()}, drawn)
     drawn.clear()
-    carried = mixes(lab, most_frames=600)
-    assert 400 < len(carried) <= 600
-    assert len(drawn) == len(carried)
+    stored = mixes(lab, most_frames=600)
+    assert 400 < len(stored) <= 600
+    assert len(drawn) == len(stored)
 
 
 def test_frames_keep_to_the_budget_even_if_the_first_ones_look_small():
@@ -348,13 +348,15 @@ def test_frames_keep_to_the_budget_even_if_the_first_ones_look_small():
         return "" if n % 16 == 0 else random.Random(n + tick / 2).randbytes(1000).hex()
 
     lab = Lab("mine", Figure(), draw, {"tick": Checkbox(), "n": IntSlider(max=128)}, "")
-    packed = base64.b64decode(carry(lab, most_bytes=40_000)["frames"])
+    packed = base64.b64decode(prerender(lab, most_bytes=40_000)["frames"])
     assert 15_000 < len(packed) <= 40_000
 
 
 def test_the_edge_of_lesson_04_can_be_found_on_its_page():
     """The lesson works out that the edge is at 0.445."""
-    spec, captions = unpacked(carry(labs.learning_rate(), anywhere=[0.444, 0.446], most_frames=0))
+    spec, captions = unpacked(
+        prerender(labs.learning_rate(), anywhere=[0.444, 0.446], most_frames=0)
+    )
     alpha, *others = spec["controls"]
     still = [control["first"] for control in others]
     assert "Diverging" not in captions[alpha["texts"].index("0.444"), *still]

@@ -1,7 +1,7 @@
-// The states that a learner may reach next, the likeliest first. `hands` is what gives them away:
+// The states that a learner may reach next, the likeliest first. `pointer` is what gives them away:
 //   expected   changes that the pointer is poised to make
-//   pointed    the control under the pointer, as { index, place }, or null
-//   held       the indices of the controls that were last moved or have the focus
+//   hovered    the control under the pointer, as { index, place }, or null
+//   active     the indices of the controls that were last moved or have the focus
 //   dragging   what the pointer is pressed on: "control" or "picture"; null if it is up
 //   stride     how many stops the last move took a slider, with its sign
 
@@ -36,9 +36,9 @@ function placesOf(spec, states) {
 }
 
 // The stops that a slider's last move went past, the latest first.
-export function* passed(spec, states, { held, stride }) {
-  if (held.length !== 1) return;
-  const { index, place } = placesOf(spec, states)[held[0]];
+export function* skippedStops(spec, states, { active, stride }) {
+  if (active.length !== 1) return;
+  const { index, place } = placesOf(spec, states)[active[0]];
   for (let back = 1; back < Math.abs(stride); back++) {
     yield at(spec, states, index, place - Math.sign(stride) * back);
   }
@@ -46,28 +46,28 @@ export function* passed(spec, states, { held, stride }) {
 
 // One stop for each move of a drag from `firstMove` on, if it keeps its speed. Any stop that a move
 // passes can be shown for it, so a move that already has one needs no other.
-export function* inTheDragsWay(spec, states, hands, { firstMove, isLacking }) {
-  if (hands.held.length !== 1 || !hands.stride) return;
-  const { index, place } = placesOf(spec, states)[hands.held[0]];
+export function* aheadOfDrag(spec, states, pointer, { firstMove, isMissing }) {
+  if (pointer.active.length !== 1 || !pointer.stride) return;
+  const { index, place } = placesOf(spec, states)[pointer.active[0]];
   for (let moves = firstMove; moves <= FAR_STOPS; moves++) {
-    const then = at(spec, states, index, place + moves * hands.stride);
+    const then = at(spec, states, index, place + moves * pointer.stride);
     if (!then) return;
-    if ([then, ...passed(spec, then, hands)].every(isLacking)) yield then;
+    if ([then, ...skippedStops(spec, then, pointer)].every(isMissing)) yield then;
   }
 }
 
 // What the next click, key or drag would need, from where the pointer and the focus are now.
-export function* aimedAt(spec, states, { expected, pointed, held, dragging }) {
+export function* nextInput(spec, states, { expected, hovered, active, dragging }) {
   if (dragging) return;
   const controls = placesOf(spec, states);
   for (const changes of expected) yield withChanges(spec, states, changes);
-  if (pointed) yield* outwards(spec, states, pointed, 0, AIM_STOPS);
-  for (const index of held) yield* outwards(spec, states, controls[index], 1, KEY_STOPS);
-  if (!pointed) return;
+  if (hovered) yield* outwards(spec, states, hovered, 0, AIM_STOPS);
+  for (const index of active) yield* outwards(spec, states, controls[index], 1, KEY_STOPS);
+  if (!hovered) return;
 
-  const count = spec.controls[pointed.index].stops.length;
-  const handle = controls[pointed.index];
-  if (Math.abs(pointed.place - handle.place) > GRIP_SHARE * count) return;
+  const count = spec.controls[hovered.index].stops.length;
+  const handle = controls[hovered.index];
+  if (Math.abs(hovered.place - handle.place) > GRIP_SHARE * count) return;
   const spacing = Math.ceil(count / COARSE_STOPS);
   for (let distance = spacing; distance < count; distance += spacing) {
     yield* outwards(spec, states, handle, distance, distance);
@@ -75,11 +75,11 @@ export function* aimedAt(spec, states, { expected, pointed, held, dragging }) {
 }
 
 // Whatever else may be wanted soon.
-export function* likely(spec, states, { pointed, held, dragging }) {
+export function* lowPriority(spec, states, { hovered, active, dragging }) {
   if (dragging) return; // All this would be out of date before it arrived.
   const controls = placesOf(spec, states);
-  const alone = held.length === 1 ? controls[held[0]] : null;
-  if (pointed) yield* outwards(spec, states, pointed, AIM_STOPS, NEAR_STOPS);
+  const alone = active.length === 1 ? controls[active[0]] : null;
+  if (hovered) yield* outwards(spec, states, hovered, AIM_STOPS, NEAR_STOPS);
   if (alone) yield* outwards(spec, states, alone, KEY_STOPS, NEAR_STOPS);
   for (const control of controls) {
     yield* outwards(spec, states, control, 1, KEY_STOPS);
@@ -90,6 +90,6 @@ export function* likely(spec, states, { pointed, held, dragging }) {
     }
   }
   yield firstStates(spec);
-  const slider = pointed ?? alone;
+  const slider = hovered ?? alone;
   if (slider) yield* outwards(spec, states, slider, NEAR_STOPS, FAR_STOPS);
 }

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from downhill_kit.live.assets import script
 from tests.downhill_kit.live.test_scripts import evaluate
 
-MODEL = script("supply.js") + Path(__file__).with_name("simulated_drag.js").read_text("utf-8")
+MODEL = script("frame_cache.js") + Path(__file__).with_name("simulated_drag.js").read_text("utf-8")
 SCREEN_FRAME_MS = 1000 / 60
 STOP_COUNT = 400
 

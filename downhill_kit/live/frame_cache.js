@@ -1,10 +1,10 @@
-// The supply of frames in a notebook. It keeps them, and asks the kernel for those that it lacks:
+// The frame cache in a notebook. It keeps them, and asks the kernel for those that it lacks:
 // the present one first, then the ones likely to be wanted next.
 
-import { aimedAt, inTheDragsWay, likely, passed } from "./guesses.js";
+import { aheadOfDrag, lowPriority, nextInput, skippedStops } from "./prefetch.js";
 import { clamp, firstStates } from "./states.js";
 
-const KEPT = 800; // frames; more than guesses.js ever lists, or drawing ahead would never end
+const CAPACITY = 800; // frames; more than prefetch.js ever lists, or drawing ahead would never end
 const BATCH_MS = 10; // the kernel time that one request may take, so that cells never wait long
 const DRAG_BATCH_MS = 30; // the same in a drag, when the browser has little time for messages
 const BATCH_FRAMES = 8;
@@ -12,10 +12,10 @@ const MOVE_MS = 1000 / 60; // between the moves of a drag
 const PAUSE_MS = 2 * MOVE_MS; // A drag with no move for this long has come to rest.
 const NEARBY_MS = 20; // A kernel with a shorter round trip is taken to share the browser's processor.
 const SLOW_FRAME_MS = 100; // Slower frames, as from a learner's function, are not drawn ahead.
-const PATIENCE_MS = 250; // how long a picture may trail the controls before the lab says so
+const STALE_MS = 250; // how long a picture may trail the controls before the lab says so
 const LOST_MS = 2000; // An idle kernel that has not answered by now never will.
 const KEY_DIGITS = 9;
-const TROUBLES = {
+const KERNEL_WARNINGS = {
   stopped: "The kernel has stopped or restarted. Run the cells above and this one again.",
   lost: "The connection to the kernel is lost. The lab will go on when it is back.",
 };
@@ -27,9 +27,9 @@ function keyOf(states) {
   return states.map(rounded).join("|");
 }
 
-// `line` has send(request), state() as in host.js, and hands(), which gives what guesses.js needs,
+// `kernel` has send(request), and state() as in host.js. `getPointer` gives what prefetch.js needs,
 // or null while the lab has neither the pointer nor the focus.
-export function frameSupply(spec, view, line) {
+export function frameCache(spec, view, kernel, getPointer) {
   const cache = new Map();
   const requests = new Map(); // those not yet answered, by id
   const viewId = Math.random(); // Two views of one lab hear each other's answers.
@@ -57,15 +57,15 @@ export function frameSupply(spec, view, line) {
   }
 
   function report() {
-    const trouble = TROUBLES[line.state()] ?? "";
+    const warning = KERNEL_WARNINGS[kernel.state()] ?? "";
     const waiting = waitingSince !== null;
     const late = waiting &&
-      (trouble !== "" || performance.now() - waitingSince > PATIENCE_MS);
-    const cause = trouble || "Waiting for the kernel, which is busy.";
-    view.say(late ? `${cause} This picture is for earlier settings.` : trouble, late);
+      (warning !== "" || performance.now() - waitingSince > STALE_MS);
+    const cause = warning || "Waiting for the kernel, which is busy.";
+    view.say(late ? `${cause} This picture is for earlier settings.` : warning, late);
     clearTimeout(reportTimer);
-    if (waiting) reportTimer = setTimeout(report, PATIENCE_MS / 2);
-    if (late && line.state() === "idle") repeatLostRequests();
+    if (waiting) reportTimer = setTimeout(report, STALE_MS / 2);
+    if (late && kernel.state() === "idle") repeatLostRequests();
   }
 
   function repeatLostRequests() {
@@ -75,10 +75,10 @@ export function frameSupply(spec, view, line) {
     ask();
   }
 
-  function send(batch, { isGuess }) {
+  function send(batch, { isPrefetch }) {
     const id = `${viewId}:${requestCount++}`;
-    requests.set(id, { keys: batch.map(keyOf), isGuess, time: performance.now() });
-    line.send({ id, states: batch });
+    requests.set(id, { keys: batch.map(keyOf), isPrefetch, time: performance.now() });
+    kernel.send({ id, states: batch });
   }
 
   // The kernel time that these requests still need.
@@ -95,59 +95,61 @@ export function frameSupply(spec, view, line) {
     return Math.max(0, freeAt - performance.now());
   }
 
-  function isLacking(states) {
+  function isMissing(states) {
     const key = keyOf(states);
     return !cache.has(key) && ![...requests.values()].some(({ keys }) => keys.includes(key));
   }
 
-  // The first of these guesses that are lacking, as many as the kernel can draw in `ms`.
-  function batchOf(guesses, ms) {
+  // The first of these candidates that are lacking, as many as the kernel can draw in `ms`.
+  function batchOf(candidates, ms) {
     const size = clamp(Math.round(ms / frameMs), 1, BATCH_FRAMES);
     const batch = new Map();
-    for (const states of guesses) {
-      if (states && isLacking(states)) batch.set(keyOf(states), states);
+    for (const states of candidates) {
+      if (states && isMissing(states)) batch.set(keyOf(states), states);
       if (batch.size === size) break;
     }
     return [...batch.values()];
   }
 
   // Sends requests of `batchMs` each, until the kernel has `allowedMs` of work on its way to it.
-  function drawAhead(makeGuesses, batchMs, allowedMs) {
+  function prefetch(makeCandidates, batchMs, allowedMs) {
     while (!requests.size || workIn([...requests.values()]) + batchMs <= allowedMs) {
-      const batch = batchOf(makeGuesses(), batchMs);
+      const batch = batchOf(makeCandidates(), batchMs);
       if (!batch.length) return;
-      send(batch, { isGuess: true });
+      send(batch, { isPrefetch: true });
     }
   }
 
   // The stops in a drag's way that it will not have left behind before their frames can come.
-  function stillInTime(hands) {
+  function stillInTime(pointer) {
     const answerMs = (tripMs ?? 0) + queueMs() + Math.max(frameMs, DRAG_BATCH_MS);
     const firstMove = Math.ceil(answerMs / MOVE_MS);
-    return inTheDragsWay(spec, wanted, hands, { firstMove, isLacking });
+    return aheadOfDrag(spec, wanted, pointer, { firstMove, isMissing });
   }
 
   function ask() {
-    if (!wanted || line.state() in TROUBLES) return;
+    if (!wanted || kernel.state() in KERNEL_WARNINGS) return;
     // While an answer travels, the kernel can do a round trip's worth of work with no queue.
     const roomMs = tripMs ?? 0;
-    const hands = frameMs > SLOW_FRAME_MS ? null : line.hands();
-    const isSliding = hands?.dragging === "control" && performance.now() - movedAt < PAUSE_MS;
-    if (isSliding) drawAhead(() => stillInTime(hands), DRAG_BATCH_MS, roomMs + DRAG_BATCH_MS);
+    const pointer = frameMs > SLOW_FRAME_MS ? null : getPointer();
+    const isSliding = pointer?.dragging === "control" && performance.now() - movedAt < PAUSE_MS;
+    if (isSliding) prefetch(() => stillInTime(pointer), DRAG_BATCH_MS, roomMs + DRAG_BATCH_MS);
 
-    const before = [...requests.values()].filter(({ isGuess }) => isSliding || !isGuess);
-    if (isLacking(wanted) && workIn(before) <= roomMs) send([wanted], { isGuess: false });
-    if (!hands) return;
+    const before = [...requests.values()].filter(({ isPrefetch }) => isSliding || !isPrefetch);
+    if (isMissing(wanted) && workIn(before) <= roomMs) send([wanted], { isPrefetch: false });
+    if (!pointer) return;
 
-    drawAhead(() => aimedAt(spec, wanted, hands), BATCH_MS, roomMs);
-    // Where a miss is cheap, weaker guesses would only slow the browser down.
-    if (roomMs > NEARBY_MS) drawAhead(() => likely(spec, wanted, hands), BATCH_MS, roomMs / 2);
+    prefetch(() => nextInput(spec, wanted, pointer), BATCH_MS, roomMs);
+    // Where a miss is cheap, weaker candidates would only slow the browser down.
+    if (roomMs > NEARBY_MS) {
+      prefetch(() => lowPriority(spec, wanted, pointer), BATCH_MS, roomMs / 2);
+    }
   }
 
   function keep({ keys }, frames) {
     keys.forEach((key, i) => cache.set(key, frames[i]));
     for (const oldest of cache.keys()) {
-      if (cache.size <= KEPT) break;
+      if (cache.size <= CAPACITY) break;
       if (oldest !== keyOf(wanted)) cache.delete(oldest);
     }
   }
@@ -178,10 +180,10 @@ export function frameSupply(spec, view, line) {
     receive,
     startAgain,
     want(states) {
-      const hands = line.hands();
-      const onTheWay = hands?.dragging === "control" ? passed(spec, states, hands) : [];
+      const pointer = getPointer();
+      const onTheWay = pointer?.dragging === "control" ? skippedStops(spec, states, pointer) : [];
       const keys = [states, ...onTheWay].filter(Boolean).map(keyOf);
-      trail = [...keys, ...trail].slice(0, KEPT);
+      trail = [...keys, ...trail].slice(0, CAPACITY);
       wanted = states;
       movedAt = performance.now();
       ask();

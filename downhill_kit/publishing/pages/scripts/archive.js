@@ -1,6 +1,6 @@
-// Unpacking the frames that parcel.py packed.
+// Unpacking the frames that archive.py packed.
 
-// Gives the lab's spec, the states that are carried, and frameAt(place among those states).
+// Gives the lab's spec, the states that are stored, and frameAt(place among those states).
 export async function unpack(base64) {
   const compressed = await fetch(`data:application/octet-stream;base64,${base64}`);
   const unpacked = compressed.body.pipeThrough(new DecompressionStream("deflate"));

@@ -1,12 +1,12 @@
-// It runs only beside a live widget, and then has that widget's stand-in give way.
+// It runs only beside a live widget, and then has that widget's fallback give way.
 
 import { whenInPage } from "./dom.js";
-import { hideStandIns } from "./host.js";
+import { hideFallbacks } from "./host.js";
 
 function render({ model, el }) {
   let showAgain = null;
   const stopWaiting = whenInPage(el, () => {
-    showAgain = hideStandIns(el);
+    showAgain = hideFallbacks(el);
     if (!showAgain) model.send({ erase: false });
   });
   // VS Code ignores output that answers a message sent while the cell ran. The kernel replies to

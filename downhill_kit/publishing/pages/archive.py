@@ -1,4 +1,4 @@
-"""Packing a lab's frames for a page, within a budget. scripts/parcel.js unpacks them."""
+"""Packing a lab's frames for a page, within a budget. scripts/archive.js unpacks them."""
 
 import base64
 import json
@@ -10,7 +10,7 @@ from typing import Any
 from .selection import Lattice, Selection, State
 
 
-class Parcel:
+class Archive:
     """Compressed lines of JSON: a frame a line, and last a line that says which they are.
 
     A frame's SVG is a list of its lines. One that an earlier frame had is given by its number,
@@ -24,7 +24,7 @@ class Parcel:
         self._compressor = zlib.compressobj()
         self._shapes: dict[str, int] = {}
 
-    def lacking(self, states: set[State]) -> list[State]:
+    def missing(self, states: set[State]) -> list[State]:
         return sorted(states.difference(self.states))  # Neighbours look alike, and pack well.
 
     def _line(self, state: State, shapes: dict[str, int]) -> bytes:
@@ -55,19 +55,19 @@ class Parcel:
         return base64.b64encode(self.packed + ending).decode()
 
 
-def fill(parcel: Parcel, selection: Selection, most_frames: int, most_bytes: int) -> None:
+def fill(archive: Archive, selection: Selection, most_frames: int, most_bytes: int) -> None:
     """Add what the selection promises, and then make its lattices finer for as long as they fit."""
     lattices = selection.lattices()
-    parcel.add(
-        parcel.lacking(selection.promised().union(*(lattice.states() for lattice in lattices)))
+    archive.add(
+        archive.missing(selection.promised().union(*(lattice.states() for lattice in lattices)))
     )
     while lattices := [lattice for lattice in lattices if lattice.unfinished()]:
         poorest = min(lattices, key=Lattice.richness)
         poorest.refine()
-        more = parcel.lacking(poorest.states())
-        count = len(parcel.states) + len(more)
-        likely_bytes = count * len(parcel.packed) / len(parcel.states)
+        more = archive.missing(poorest.states())
+        count = len(archive.states) + len(more)
+        likely_bytes = count * len(archive.packed) / len(archive.states)
         if count > most_frames or likely_bytes > most_bytes:
             lattices.remove(poorest)
-        elif not parcel.add(more, most_bytes):
+        elif not archive.add(more, most_bytes):
             return  # The guess was too low, so there is less room than it says.
