@@ -20,6 +20,12 @@ from lessons.cli import COMMANDS, NEED_NBGRADER, NOTEBOOKS
 from tools.environment import hand_over, prepare
 
 HELP = "%s\nCOMMAND is one of: %s." % (__doc__, ", ".join(COMMANDS))
+EVERYTHING = [
+    "requirements.txt",
+    "requirements-homework.txt",
+    "requirements-lite.txt",
+    "requirements-dev.txt",
+]
 
 arguments = sys.argv[1:]
 command = arguments[0] if arguments else ""
@@ -27,16 +33,19 @@ command = arguments[0] if arguments else ""
 if command in ("-h", "--help"):
     print(HELP)
 elif command == "test":
-    prepare("requirements.txt", "requirements-dev.txt")
+    prepare(*EVERYTHING)
     hand_over("tools.check", *arguments[1:])
 elif command == "refresh":
     prepare("requirements.txt")
     hand_over("tools.refresh", *arguments[1:])
 elif command == "wheels":
-    prepare("requirements.txt", "requirements-dev.txt")
+    prepare(*EVERYTHING)
     hand_over("tools.wheels", *arguments[1:])
 elif command in NEED_NBGRADER:
     prepare("requirements.txt", "requirements-homework.txt")
+    hand_over("lessons.cli", *arguments)
+elif command == "site" and "--lite" in arguments:
+    prepare("requirements.txt", "requirements-lite.txt")
     hand_over("lessons.cli", *arguments)
 elif command in COMMANDS:
     prepare("requirements.txt")

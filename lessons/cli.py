@@ -41,6 +41,10 @@ lab = labs.fit_a_line()
 display(lab)
 lab.close()
 """
+NO_LITE = """\
+--lite needs JupyterLite and Deno, which are not installed. Install Downhill with its lite extra:
+    in a checkout:   pip install -r requirements-lite.txt
+    from a git URL:  pip install "downhill-lessons[lite] @ git+URL\""""
 NO_SANDBOX = """\
 Nothing was graded. Students' code is run in a sandbox, and {fault}.
 The sandbox needs Linux or WSL, with bubblewrap 0.8 or later: sudo apt install bubblewrap
@@ -109,17 +113,26 @@ def copy_course(arguments: Namespace) -> None:
     copy_missing(files, arguments.folder)
 
 
+def require_jupyterlite() -> None:
+    if find_spec("jupyterlite_pyodide_kernel") is None:
+        raise ValueError(NO_LITE)
+
+
 def write_site(arguments: Namespace) -> None:
-    from downhill_kit.publishing.lite.builder import Kernel, build_lite, notebook_address
     from downhill_kit.publishing.pages.site import Course, build
 
     if arguments.pyodide is not None and not arguments.lite:
         raise ValueError("--pyodide is for the in-browser course. Add --lite.")
+    address = None
     if arguments.lite:
+        require_jupyterlite()
+        from downhill_kit.publishing.lite.builder import Kernel, build_lite, notebook_address
+
+        address = notebook_address
         kernel = Kernel(KERNEL_REQUIREMENTS, own_packages=[PACKAGE], rehearsal=REHEARSAL)
         build_lite(NOTEBOOKS, arguments.folder, kernel, pyodide=arguments.pyodide)
     course = Course(title="Downhill", blurb=BLURB, front_lab="learning_rate")
-    build(NOTEBOOKS, arguments.folder, course, notebook_address if arguments.lite else None)
+    build(NOTEBOOKS, arguments.folder, course, address)
     if arguments.lite:
         print("The notebooks run only from a web server. To try them, run this in that folder:")
         print("    python -m http.server --bind 127.0.0.1")

@@ -14,6 +14,8 @@ WINDOWS = os.name == "nt"
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
+SITE_PACKAGES = "Lib/site-packages" if WINDOWS else "lib/python*/site-packages"
+EXTENSION = ROOT / "downhill_kit" / "extension"
 MADE_HERE = VENV / "downhill-made-this"  # Without this file, the folder is never deleted.
 UNFINISHED = VENV / "downhill-unfinished"  # exists while pip is at work
 PIP_GAVE_UP = 1  # the exit status of a pip that ended by itself, as when there is no network
@@ -85,8 +87,10 @@ def add_pip() -> None:
 
 def receipt(name: str) -> Path:
     """The file whose presence shows that `name`, as it now reads, was installed."""
-    # The editable install holds the checkout's path, so a moved folder needs it again.
-    inputs = bytes(ROOT) + (ROOT / name).read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    # The install copies the extension, and its commands hold the checkout's path.
+    extension = sorted(path for path in EXTENSION.rglob("*") if path.is_file())
+    files = [ROOT / name, ROOT / "pyproject.toml", *extension]
+    inputs = bytes(ROOT) + b"".join(path.read_bytes() for path in files)
     fingerprint = hashlib.sha256(inputs).hexdigest()
     return VENV / f"downhill-{name}-{fingerprint:.16}"
 
@@ -97,6 +101,7 @@ def install(names: list[str]) -> None:
     options = [f"--requirement={name}" for name in names]
     UNFINISHED.touch()
     status = subprocess.call([PYTHON, "-m", "pip", "install", *options], cwd=ROOT)
+    make_pth_relative()
     if status in (0, PIP_GAVE_UP):  # so a lost network does not cost a working .venv
         UNFINISHED.unlink()
     if status:
@@ -107,10 +112,18 @@ def install(names: list[str]) -> None:
         new.touch()
 
 
+def make_pth_relative() -> None:
+    """Python 3.11 reads a .pth file in the locale's encoding, and may die of an accent in it."""
+    for pth in VENV.glob(f"{SITE_PACKAGES}/*downhill_lessons.pth"):
+        pth.write_text(os.path.relpath(ROOT, pth.parent), encoding="ascii")
+
+
 def hand_over(module: str, *arguments: str) -> NoReturn:
     """Run a module in .venv, from the user's folder, leaving Ctrl-C and the exit status to it."""
     # As activating .venv would, so that `jupyter`, and `!pip` in a notebook, are its own.
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()])
+    # Python skips a hidden .pth file, and iCloud hides them. Kernels inherit this path.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.getenv("PYTHONPATH")]))
     # -P keeps a folder called `lessons` or `tools` in the working directory from being imported.
     command = [str(PYTHON), "-P", "-m", module, *arguments]
     if WINDOWS:  # its exec would give the prompt back while the module still runs

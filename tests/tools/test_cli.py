@@ -93,6 +93,20 @@ def test_pyodide_without_lite_is_refused(downhill):
         downhill("site", "pages", "--pyodide", "here")
 
 
+def test_without_the_lite_extra_only_lite_is_refused(run, tmp_path):
+    code = """if True:
+        import sys
+        for name in ("deno", "jupyterlite_core", "jupyterlite_pyodide_kernel"):
+            sys.modules[name] = None  # as if it were not installed
+        import downhill_kit.publishing.pages.site
+        from lessons.cli import main
+        main()
+    """
+    said = run(sys.executable, "-c", code, "site", "out", "--lite", cwd=tmp_path, status=1)
+    assert "pip install -r requirements-lite.txt" in said
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_site_whose_pyodide_is_missing_says_so_and_writes_nothing(downhill, tmp_path):
     with pytest.raises(SystemExit, match=r"Could not get pyodide-lock\.json from nowhere"):
         downhill("site", "pages", "--lite", "--pyodide", "nowhere")

@@ -17,10 +17,13 @@ from tools import check
 WHEEL = "toy-1-py3-none-any.whl"
 REQUIREMENTS = f"--no-index\n./{WHEEL}\n"
 STARTER = ["run.py", "tools", "lessons", "downhill_kit"]  # all that run.py may need of a checkout
-TOY = {
-    "lessons/__init__.py": "",
-    "lessons/cli.py": "import os, sys; print('opened', *sys.argv[1:], 'from', os.getcwd())",
-    "tools/check.py": "import sys; print('checked', *sys.argv[1:]); sys.exit(3)",
+SAY_WHAT_WAS_ASKED = """
+if __name__ == "__main__":
+    import os, toy
+    print("opened", *sys.argv[1:], "from", os.getcwd())
+"""
+TOY = {  # With no .pth file to name the checkout, it is like an install whose file is hidden.
+    "toy.py": "",
     "toy-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: toy\nVersion: 1\n",
     "toy-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     "toy-1.dist-info/RECORD": "",
@@ -38,14 +41,23 @@ def run(run):
     return partial(run, PYTHONPATH="")
 
 
+def write_wheel(folder, files):
+    with zipfile.ZipFile(folder / WHEEL, "w") as wheel:
+        for name, text in files.items():
+            wheel.writestr(name, text)
+
+
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory, copy_checkout, run):
-    folder = copy_checkout(tmp_path_factory.mktemp("a course"), *STARTER)
-    with zipfile.ZipFile(folder / WHEEL, "w") as wheel:
-        for name, text in TOY.items():
-            wheel.writestr(name, text)
+    folder = copy_checkout(tmp_path_factory.mktemp("Álvaro y José"), *STARTER)
+    cli = folder / "lessons/cli.py"
+    definitions, _ = cli.read_text("utf-8").split('if __name__ == "__main__":')
+    cli.write_text(definitions + SAY_WHAT_WAS_ASKED, "utf-8")
+    (folder / "tools/check.py").write_text("import sys; print('checked', *sys.argv[1:]); exit(3)")
+    write_wheel(folder, TOY)
     (folder / "requirements.txt").write_text(REQUIREMENTS)
-    (folder / "requirements-dev.txt").write_text("-r requirements.txt\n")
+    for extra in ("dev", "homework", "lite"):
+        (folder / f"requirements-{extra}.txt").write_text("-r requirements.txt\n")
     (folder / "pyproject.toml").touch()
     assert "Successfully installed toy" in run(sys.executable, "run.py", cwd=folder)
     return folder, shutil.copytree(folder, tmp_path_factory.mktemp("saved") / "c", symlinks=True)
@@ -64,8 +76,21 @@ def test_a_second_start_installs_nothing_and_works_from_any_folder(course, run, 
     assert output == f"opened {course / 'notebooks'} --no-browser from {tmp_path}\n"
 
 
-@pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml"])
+@pytest.mark.skipif(os.name == "nt", reason="sets the locale by a variable")
+def test_a_pth_file_that_the_locale_cannot_read_does_not_stop_python(course, run):
+    write_wheel(course, TOY | {"_downhill_lessons.pth": str(course)})
+    shutil.rmtree(next(course.glob(".venv/lib/*/site-packages/toy-1.dist-info")))
+    (course / "requirements.txt").write_text(REQUIREMENTS + "# changed\n")
+    run(sys.executable, "run.py", cwd=course)
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}
+    run(course / ".venv/bin/python", "-P", "-c", "import lessons", cwd=course, **ascii_only)
+
+
+@pytest.mark.parametrize(
+    "name", ["requirements.txt", "pyproject.toml", "downhill_kit/extension/package.json"]
+)
 def test_a_changed_file_is_installed_once(course, run, name):
+    (course / name).parent.mkdir(exist_ok=True)
     with (course / name).open("a") as file:
         file.write("# changed\n")
     assert "Installing requirements.txt" in run(sys.executable, "run.py", cwd=course)
@@ -74,7 +99,7 @@ def test_a_changed_file_is_installed_once(course, run, name):
 
 def test_the_test_command_adds_its_tools_and_passes_on_arguments_and_status(course, run):
     output = run(sys.executable, "run.py", "test", "-k", "bowl", cwd=course, status=3)
-    assert output.startswith("Installing requirements-dev.txt.")
+    assert "requirements-dev.txt. This can take" in output
     assert output.endswith("checked -k bowl\n")
 
 
@@ -92,24 +117,26 @@ def test_a_killed_install_is_started_afresh(course, run):
     with (course / "pipe").open("w"):  # opens once pip is reading it
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
-    next(course.glob(".venv/**/lessons/cli.py")).write_text("half a fi")
+    next(course.glob(".venv/**/toy.py")).write_text("half a fi")
 
     (course / "requirements.txt").write_text(REQUIREMENTS)
     assert f"opened {course / 'notebooks'} from" in run(sys.executable, "run.py", cwd=course)
 
 
-@pytest.mark.parametrize("words", [["site", "out", "--lite"], ["copy", "../my lessons"]])
+@pytest.mark.parametrize("words", [["site", "out"], ["copy", "../my lessons"]])
 def test_a_downhill_command_is_passed_on_in_the_users_own_folder(course, run, tmp_path, words):
     output = run(sys.executable, course / "run.py", *words, cwd=tmp_path)
     assert output == f"opened {' '.join(words)} from {tmp_path}\n"
 
 
-@pytest.mark.parametrize("command", ["homework", "grade"])
-def test_a_homework_command_first_installs_what_it_needs(course, run, command):
-    (course / "requirements-homework.txt").write_text("-r requirements.txt\n")
-    output = run(sys.executable, "run.py", command, "class", cwd=course)
-    assert output.startswith("Installing requirements-homework.txt.")
-    assert output.endswith(f"opened {command} class from {course}\n")
+@pytest.mark.parametrize(
+    ("command", "extra"),
+    [("homework class", "homework"), ("grade class", "homework"), ("site out --lite", "lite")],
+)
+def test_a_command_first_installs_the_extra_that_it_needs(course, run, command, extra):
+    output = run(sys.executable, "run.py", *command.split(), cwd=course)
+    assert output.startswith(f"Installing requirements-{extra}.txt.")
+    assert output.endswith(f"opened {command} from {course}\n")
 
 
 def test_somebody_elses_venv_with_no_pip_is_used_and_loses_nothing(course, run):

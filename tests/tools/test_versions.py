@@ -19,7 +19,7 @@ def dependencies(root):
 
 def pins(path, python="3.12"):
     """The version that a requirements file fixes for each package, on one version of Python."""
-    lines = [line for line in path.read_text("utf-8").splitlines() if "==" in line]
+    lines = [line.split("#")[0] for line in path.read_text("utf-8").splitlines() if "==" in line]
     versions = {}
     for pin in map(Requirement, lines):
         if pin.marker is None or pin.marker.evaluate({"python_version": python}):
@@ -51,11 +51,13 @@ def test_a_kernel_in_the_browser_is_asked_for_no_server_or_converter(dependencie
     assert [name for name in asked if name.startswith(("jupyter", "nb"))] == []
 
 
-def test_the_homework_extra_is_pinned_within_its_ranges(root):
+@pytest.mark.parametrize("extra", ["homework", "lite"])
+def test_an_extra_is_pinned_within_its_ranges_and_a_learner_does_not_get_it(root, extra):
     project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
-    pinned = pins(root / "requirements-homework.txt")
-    for requirement in map(Requirement, project["optional-dependencies"]["homework"]):
+    pinned = pins(root / f"requirements-{extra}.txt")
+    for requirement in map(Requirement, project["optional-dependencies"][extra]):
         assert pinned[requirement.name] in requirement.specifier, requirement.name
+        assert requirement.name not in pins(root / "requirements.txt")
 
 
 def test_binder_adds_only_versions_that_are_tested(root):
