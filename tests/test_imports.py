@@ -26,7 +26,7 @@ MAY_USE = {
     "lessons.exercises": "kit.checking lessons.maths",
     "lessons.homework": "kit.checking lessons.maths",
     "lessons.labs": "kit.arrays kit.checking kit.drawing kit.plans lessons.data lessons.fitting"
-    " lessons.live lessons.maths",
+    " lessons.exercises lessons.live lessons.maths",
     "lessons.workbench": "kit.live kit.tables lessons.data lessons.labs lessons.live",
     "lessons.cli": "kit.publishing",
 }

@@ -16,5 +16,5 @@ from .comparing import has_parts, same
 from .exercise import Exercise, outcome
 from .failures import LearnerError, NotAttempted, TooSlow
 from .guard import Guarded, guarded
-from .inspecting import Function, attempted
+from .inspecting import Function, attempted, dependencies
 from .listing import Shown, hints, source

@@ -31,6 +31,7 @@ class Result:
     message: str
     attempted: bool = True
     error: str | None = None  # what stopped the function, such as "TooSlow" or "MemoryError"
+    summary: str = ""  # the first thing that is wrong, without the case that shows it
 
     def __repr__(self) -> str:
         return self.message
@@ -218,7 +219,9 @@ def failed(name: str, lines: list[str], trials: Sequence[Trial] = ()) -> Result:
     errors = [trial.got for trial in trials if isinstance(trial.got, LearnerError)]
     kinds = [type(error.__cause__ or error).__name__ for error in errors]
     message = "\n".join([f"{name}: not right yet.", *lines])
-    return Result(name, passed=False, message=message, error=kinds[0] if kinds else None)
+    return Result(
+        name, passed=False, message=message, error=kinds[0] if kinds else None, summary=lines[0]
+    )
 
 
 def not_attempted(name: str) -> Result:

@@ -90,6 +90,12 @@ def borrowed_data(function: Function) -> dict[str, Any]:
     }
 
 
+def dependencies(function: Function) -> list[object]:
+    """The function, and all that it takes from the notebook, directly or through its helpers."""
+    owns = own_functions(function)
+    return [function, *(value for own in owns for value in _globals_read(own).values())]
+
+
 def mentions(function: Function, name: str) -> bool:
     """Whether the function uses a name, alone or after a dot."""
     codes = [code for own in own_functions(function) for code in _nested(own.__code__)]

@@ -67,7 +67,7 @@ def finite_numbers(result: object, shape: tuple[int, ...]) -> Array:
     squeezed = tuple(size for size in shape if size != 1)
     if numbers is None or numbers.squeeze().shape != squeezed:
         wanted = f"{' × '.join(map(str, shape))} numbers" if squeezed else "one number"
-        raise LearnerError(f"Your function must return {wanted}; the check says more.")
+        raise LearnerError(f"Your function must return {wanted}.")
     if not np.isfinite(numbers).all():
         raise LearnerError("Your function returned something infinite, or not a number.")
     return np.clip(numbers.reshape(shape), -FAR, FAR)

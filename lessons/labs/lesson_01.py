@@ -23,8 +23,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import data as shipped
-from ..live import Plan, lab, learners_function, round_slider, slider, verdict
+from ..live import Plan, lab, round_slider, slider
 from ..maths import Array
+from .answers import learners_answer
 from .drawable import sample
 from .panels import Bars, FitPanel, as_controls
 from .problem import Problem, line_problem
@@ -172,7 +173,7 @@ class MeanSquare:
 @lab(controls=["theta0", "theta1"])
 def fit_a_line(data: Any = None, cost: Function | None = None) -> Plan:
     """A line through points, with squares on its errors, beside all the squares and their mean."""
-    your_cost = learners_function(cost)
+    your_cost = learners_answer("cost", cost)
     problem = line_problem(data)
     if your_cost:
         problem = problem.sampled()
@@ -201,7 +202,7 @@ def fit_a_line(data: Any = None, cost: Function | None = None) -> Plan:
                 mean_square.show(yours, right_J=J)
             return (
                 f"The line {formula(theta)} has J = {in_full(yours)} by your cost. "
-                f"{verdict(yours, J)}"
+                f"{your_cost.feedback()}"
             )
         mean_square.show(J, right_J=J)
         caption = (

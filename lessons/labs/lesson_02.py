@@ -21,8 +21,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import maths
-from ..live import Drag, LearnersFunction, Plan, Points, lab, learners_function, slider, verdict
+from ..live import Drag, Plan, Points, lab, slider
 from ..maths import Array
+from .answers import LearnersAnswer, learners_answer
 from .panels import (
     CostMap,
     FitPanel,
@@ -42,7 +43,7 @@ PLAIN_MOVE = 0.1  # A bottom that has moved by this share of the reach leaves a 
 BUNCHING = 0.7  # the share of the way to the mean x that "Bunched together" moves each point
 
 
-def draw_learners_curve(curve: Parabola, your_cost: LearnersFunction, theta: Array) -> str:
+def draw_learners_curve(curve: Parabola, your_cost: LearnersAnswer, theta: Array) -> str:
     """Their cost at every slope, over the right one."""
     problem = curve.problem
     cost = your_cost.for_one_frame(shape=())
@@ -53,14 +54,14 @@ def draw_learners_curve(curve: Parabola, your_cost: LearnersFunction, theta: Arr
     point_to(curve.ax, costs, "your curve")
     return (
         f"Your cost gives J = {number(here, 4)} here, and its curve is dashed. "
-        f"{verdict(costs, problem.costs(curve.slopes), right_is='the shaded curve')}"
+        f"{your_cost.feedback(right_is='the shaded curve')}"
     )
 
 
 @lab(controls=["theta1"])
 def parabola(data: Any = None, cost: Function | None = None) -> Plan:
     """A line through the origin with its errors, beside its cost as a point on a parabola."""
-    your_cost = learners_function(cost)
+    your_cost = learners_answer("cost", cost)
     problem = line_problem(data, intercept=False)
     if your_cost:
         problem = problem.sampled()

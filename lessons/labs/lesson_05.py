@@ -27,8 +27,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import maths
-from ..live import Plan, lab, learners_function, log_slider, slider, tens, verdict
+from ..live import Plan, lab, log_slider, slider, tens
 from ..maths import Array
+from .answers import learners_answer
 from .panels import CostMap
 from .problem import Problem, line_problem
 
@@ -245,7 +246,7 @@ def epsilon_slider(problem: Problem, diverging_costs: Array) -> Any:
 def rising_cost(data: Any = None, cost_settled: Function | None = None) -> Plan:
     """A cost that falls and then rises, marked where a careless and a careful rule stop the run."""
     most_steps = 80
-    your_rule = learners_function(cost_settled)
+    your_rule = learners_answer("cost_settled", cost_settled)
     problem = line_problem(data)
     limit = problem.alpha_limit
     # So near the valley's floor that J can fall for a while, even in a run that diverges.
@@ -292,11 +293,7 @@ def rising_cost(data: Any = None, cost_settled: Function | None = None) -> Plan:
             sentences = [divergence(problem)]
         sentences += [what_a_rule_did(rule, step, costs) for rule, step in stops.items()]
         if your_rule:
-            yours = stops["rule that you wrote"]
-            never = 0
-            sentences.append(
-                verdict(yours or never, careful or never, right_is="the careful rule's")
-            )
+            sentences.append(your_rule.feedback(right_is="the careful rule's"))
         return " ".join(sentences)
 
     controls = {"alpha": rates, "epsilon": epsilon_slider(problem, problem.costs(blow_up))}

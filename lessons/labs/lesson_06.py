@@ -30,8 +30,9 @@ from downhill_kit.drawing import (
 
 from .. import maths
 from ..data import Table, sacramento
-from ..live import Drag, LearnersFunction, Plan, lab, learners_function, slider, verdict
+from ..live import Drag, Plan, lab, slider
 from ..maths import Array
+from .answers import LearnersAnswer, learners_answer
 from .drawable import drawable, sample, without_constants, without_units
 from .panels import draw_path, level_heights, shade
 from .panels.cost_map import TITLE
@@ -327,7 +328,7 @@ def working(column: Array, row: int, *, centre: float, spread: float) -> str:
 @lab(controls=["method", "row"])
 def scalers(data: Any = None, standardize: Function | None = None) -> Plan:
     """The values of two features after scaling, beside each method's condition number."""
-    yours = learners_function(standardize)
+    yours = learners_answer("standardize", standardize)
     table, notes = feature_pair(data)
     features = table.X
     markable = np.arange(min(len(features), MARKABLE_ROWS))
@@ -342,13 +343,11 @@ def scalers(data: Any = None, standardize: Function | None = None) -> Plan:
     strips = Strips(left, table.features, dots=len(shown))
     bars = ConditionBars(right, {method: capped_condition(H) for method, H in hessians.items()})
 
-    def draw_yours(function: LearnersFunction, z_scores: Array, row: int) -> str:
+    def draw_yours(function: LearnersAnswer, z_scores: Array, row: int) -> str:
         strips.right_values(z_scores)
         values = function.for_one_frame(shape=z_scores.shape)(features, features[shown])
         strips.show(values, row)
-        by_m_less_one = z_scores * np.sqrt(1 - 1 / len(features))  # That deviation is right too.
-        nearer = min(z_scores, by_m_less_one, key=lambda each: np.abs(each - values).max())
-        return verdict(values, nearer)
+        return function.feedback()
 
     def draw(method: str, row: int) -> str:
         words.title(left, f"Where the values land: {method}")

@@ -33,14 +33,13 @@ from ..live import (
     Plan,
     Points,
     lab,
-    learners_function,
     log_slider,
     seed_slider,
     slider,
     tens,
-    verdict,
 )
 from ..maths import Array
+from .answers import learners_answer
 from .panels import Bars, FitPanel, level_heights, set_up_map, shade
 from .problem import Problem, line_problem
 
@@ -105,7 +104,7 @@ def balance(now: Problem) -> str:
 @lab(controls=["points"])
 def exact_fit(data: Any = None, normal_equation: Function | None = None) -> Plan:
     """Movable points and their best line, beside two equations that cross on a map of the cost."""
-    yours = learners_function(normal_equation)
+    yours = learners_answer("normal_equation", normal_equation)
     whole = line_problem(data)
     first = whole.rows(whole.spread(FIRST_POINTS))
     figure, (left, right) = side_by_side(HALF_THE_FIGURE)
@@ -145,7 +144,7 @@ def exact_fit(data: Any = None, normal_equation: Function | None = None) -> Plan
         opening = "Yours:" if yours else "So"
         write_line(board, f"{opening} {solution}", FIT, line=2, weight="bold")
         if yours:
-            return verdict(theta, now.best)
+            return yours.feedback()
         caption = f"Solved with no steps and no α. {balance(now)}"
         if not right.viewLim.contains(*now.best):
             caption += " The two equations cross off this map."

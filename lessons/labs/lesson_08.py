@@ -19,8 +19,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import maths
-from ..live import LearnersFunction, Plan, lab, learners_function, log_slider, seed_slider, slider
+from ..live import Plan, lab, log_slider, seed_slider, slider
 from ..maths import Array
+from .answers import LearnersAnswer, learners_answer
 from .panels import ExcessChart, percent
 from .runs import learners_run
 from .sgd_map import draw_map_of_one_run, safe_alpha_factor, stochastic_run, zoomed_problem
@@ -58,7 +59,7 @@ def where_it_ends(run: maths.Run, excess: Array) -> str:
 @lab(controls=["size", "steps", "alpha", "decay", "seed", "shuffle"])
 def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
     """A jittery path and a straight one on a map of the cost, beside their costs by step."""
-    your_epoch = learners_function(epoch)
+    your_epoch = learners_answer("epoch", epoch)
     problem = zoomed_problem(data)
     m = len(problem.y)
     lowest_first = np.argsort(problem.y, stable=True)  # Files are often sorted.
@@ -69,7 +70,7 @@ def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
     start = draw_map_of_one_run(left, problem)
     chart = ExcessChart(right, last=epochs * m if your_epoch else STEPS)
 
-    def draw_epochs(yours: LearnersFunction, alpha: float, seed: int | None) -> str:
+    def draw_epochs(yours: LearnersAnswer, alpha: float, seed: int | None) -> str:
         def one_epoch_of(function: Function) -> maths.Update:
             orders = maths.batches(m, size=m, seed=seed)
 
@@ -83,7 +84,7 @@ def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
         correct = maths.descend(one_epoch_of(maths.epoch), start, epochs).thetas
         pen.trail(left, correct[:, 0], correct[:, 1], FAINT)
         chart.curve(problem.excess(correct), FAINT, steps[: len(correct)])
-        thetas, said = learners_run(one_epoch_of(yours.for_one_frame(shape=(2,))), correct)
+        thetas, said = learners_run(yours, one_epoch_of(yours.for_one_frame(shape=(2,))), correct)
         pen.trail(left, thetas[:, 0], thetas[:, 1], PATH, beads=len(thetas))
         chart.curve(problem.excess(thetas), PATH, steps[: len(thetas)], beads=len(thetas))
         return f"Each dot ends one epoch of yours. Only α and the shuffle apply. {said}"

@@ -22,8 +22,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import maths
-from ..live import Plan, lab, learners_function, log_slider, slider, verdict
+from ..live import Plan, lab, log_slider, slider
 from ..maths import Array
+from .answers import learners_answer
 from .panels import ExcessChart, FitPanel, percent, set_up_map
 from .problem import Problem
 from .sgd_map import (
@@ -47,7 +48,7 @@ RECENT = 6  # iterates, which are joined up
 @lab(controls=["steps"])
 def last_iterate(data: Any = None, average_iterates: Function | None = None) -> Plan:
     """The last θ and the average in a cloud of iterates, beside their lines and their costs."""
-    your_average = learners_function(average_iterates)
+    your_average = learners_answer("average_iterates", average_iterates)
     problem = zoomed_problem(data)
     figure, (left, upper, lower) = lead_and_two()
     start = draw_map_of_one_run(left, problem)
@@ -88,7 +89,7 @@ def last_iterate(data: Any = None, average_iterates: Function | None = None) -> 
             fit.other_line(average, FAINT, width=2.4)
             pen.mark(left, average, FAINT, shape="D")
             average = your_average.for_one_frame(shape=(2,))(so_far)
-            said = " " + verdict(average, averages[steps])
+            said = " " + your_average.feedback()
         draw_the_average(average, so_far[-RECENT:])
         return (
             f"At step {steps:,}, the last θ costs {percent(problem.excess(so_far[-1]))} more than "

@@ -27,16 +27,14 @@ from .. import maths
 from ..data import simulated, true_price
 from ..live import (
     Drag,
-    LearnersFunction,
     Plan,
     Points,
     lab,
-    learners_function,
     seed_slider,
     slider,
-    verdict,
 )
 from ..maths import Array
+from .answers import LearnersAnswer, learners_answer
 from .curves import NOISE, Errors, RowPool, Rows, errors_of, town_rows
 from .panels import CurvePanel, ErrorChart, draw_truth
 from .rmse import rms
@@ -58,7 +56,6 @@ MOST_ADDED = 12
 CLEARLY_MORE = 1.1  # times
 INVISIBLE_MISS = 0.02  # as a share of the target's deviation
 IS_BETTER = "does better on held-out rows."
-DEGREES_COMPARED = 6  # with a learner's function; higher ones lose digits to round-off
 
 
 def smallest_sales(count: int, noise: float) -> Rows:
@@ -186,7 +183,7 @@ def with_added(train: Rows, added: list[list[float]]) -> Rows:
 @lab(controls=["degree", "rows", "seed", "added", "noise"])
 def overfitting(data: Any = None, held_out_error: Function | None = None) -> Plan:
     """A polynomial through a few points, beside its two errors at each degree so far."""
-    yours = learners_function(held_out_error)
+    yours = learners_answer("held_out_error", held_out_error)
     pool = RowPool(data)
     figure, (left, right) = side_by_side()
     panel = CurvePanel(left, pool)
@@ -200,7 +197,7 @@ def overfitting(data: Any = None, held_out_error: Function | None = None) -> Pla
     )
 
     def show_learners(
-        yours: LearnersFunction, train: Rows, held: Rows, errors: Errors, degree: int
+        yours: LearnersAnswer, train: Rows, held: Rows, errors: Errors, degree: int
     ) -> str:
         degrees = np.arange(degree + 1, dtype=float)
         x, y = np.hstack([train, held])
@@ -215,8 +212,7 @@ def overfitting(data: Any = None, held_out_error: Function | None = None) -> Pla
         their_errors = Errors(errors.training, np.array(measured))
         chart.other_curve(degrees, errors.held_out, width=5)
         chart.show(degrees, their_errors, at=degree)
-        agreement = verdict(measured[:DEGREES_COMPARED], errors.held_out)
-        return f"Degree {degree} {chart.in_words(their_errors, degree)} {agreement}"
+        return f"Degree {degree} {chart.in_words(their_errors, degree)} {yours.feedback()}"
 
     def draw(degree: int, rows: int, seed: int, added: list[list[float]], noise: int = 0) -> str:
         train = with_added(pool.training_rows(rows, seed=seed, noise=noise), added)

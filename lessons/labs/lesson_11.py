@@ -21,8 +21,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import maths
-from ..live import Plan, lab, learners_function, log_slider, seed_slider, slider, verdict
+from ..live import Plan, lab, log_slider, seed_slider, slider
 from ..maths import Array
+from .answers import learners_answer
 from .curves import NOISE, Errors, RowPool, errors_of
 from .panels import CurvePanel, ErrorChart
 from .rmse import rms
@@ -142,7 +143,7 @@ class ParameterBars:
 @lab(controls=["lam", "seed", "validate"])
 def ridge(data: Any = None, ridge: Function | None = None) -> Plan:
     """A penalised curve, beside a shrinking bar for each parameter and its errors against λ."""
-    yours = learners_function(ridge)
+    yours = learners_answer("ridge", ridge)
     pool = RowPool(data)
     held = pool.held_out_rows()
     features = partial(pool.powers, degree=HIGH_DEGREE)
@@ -207,8 +208,7 @@ def ridge(data: Any = None, ridge: Function | None = None) -> Plan:
             raise
         panel.other_curve(X_grid @ right[at], "the right answer", width=5)
         chart.other_curve(lams, errors_of(right, features, train, held).held_out, width=5)
-        # Every λ on the chart is compared, since at a tiny one almost any penalty looks right.
-        return f"Your fit {show(thetas)} {verdict(thetas @ X.T, right @ X.T)} {advice}".strip()
+        return f"Your fit {show(thetas)} {yours.feedback()} {advice}".strip()
 
     controls = {
         "lam": lam_slider,

@@ -21,8 +21,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import maths
-from ..live import LearnersFunction, Plan, lab, learners_function, log_slider, slider
+from ..live import Plan, lab, log_slider, slider
 from ..maths import Array
+from .answers import LearnersAnswer, learners_answer
 from .panels import ExcessChart, percent, shade
 from .problem import Problem, line_problem
 from .runs import learners_run
@@ -124,7 +125,7 @@ def finish(excess: Array, share_of_limit: float) -> Finish:
 
 
 def learners_momentum(
-    yours: LearnersFunction, problem: Problem, alpha: float, beta: float
+    yours: LearnersAnswer, problem: Problem, alpha: float, beta: float
 ) -> maths.Update:
     take_step = yours.for_one_frame(shape=(2, 2))
     velocity = np.zeros(2)
@@ -148,7 +149,7 @@ def good_momentum(problem: Problem) -> tuple[float, float]:
 @lab(controls=["steps", "alpha", "beta", "momentum_alpha", "adam_alpha"])
 def momentum_race(data: Any = None, momentum_step: Function | None = None) -> Plan:
     """Three paths down the same valley, one above another, beside their costs by step."""
-    yours = learners_function(momentum_step)
+    yours = learners_answer("momentum_step", momentum_step)
     problem = line_problem(data)
     limit = problem.alpha_limit
     start = problem.place(along=-0.9, across=-0.08)
@@ -189,7 +190,7 @@ def momentum_race(data: Any = None, momentum_step: Function | None = None) -> Pl
             momentum_lane.right_path(correct[: steps + 1])
             chart.curve(problem.excess(correct[: steps + 1]), FAINT)
             update = learners_momentum(yours, problem, momentum_alpha, beta)
-            momentum_run, said = learners_run(update, correct)
+            momentum_run, said = learners_run(yours, update, correct)
             if not same(momentum_run, correct[: len(momentum_run)]):
                 # That limit is not this function's, so only a full blow-up can be named.
                 has_blown_up = np.linalg.norm(momentum_run[-1]) > maths.BOUND

@@ -27,8 +27,9 @@ from downhill_kit.plans.learners_code import FAR
 
 from .. import maths
 from ..data import sacramento
-from ..live import Plan, lab, learners_function, slider
+from ..live import Plan, lab, slider
 from ..maths import Array
+from .answers import learners_answer
 from .panels import Bars
 from .rmse import rms
 
@@ -96,7 +97,7 @@ def how_it_did(who: str, trained: Trained, miss: float) -> str:
 @lab(controls=["rows", "area_times", "price_times"])
 def training(train: Function | None = None) -> Plan:
     """Predicted against real prices for a test set, beside the cost curve and the typical miss."""
-    yours = learners_function(train)
+    yours = learners_answer("train", train)
     sales = sacramento()
     X_train, X_test, y_train, y_test = maths.split_rows(sales.X, sales.y / THOUSAND)
 
@@ -139,13 +140,16 @@ def training(train: Function | None = None) -> Plan:
             said, _ = show("The course's train", maths.train(X, y))
             return said
         try:
-            said, predicted = show("Your function", yours.guarded_for_one_frame(SECONDS)(X, y))
+            run = yours.guarded_for_one_frame(SECONDS)
+            said, predicted = yours.with_feedback(lambda: show("Your function", run(X, y)))()
         except LearnerError:
             show("The course's train", maths.train(X, y))
             raise
-        if rms(predicted - best) < NEAR_ENOUGH * y_test.std():
-            return f"{said} It has reached the best fit to these {rows} training rows."
-        return f"{said} It has not reached the best fit to these {rows} training rows."
+        is_near = rms(predicted - best) < NEAR_ENOUGH * y_test.std()
+        return (
+            f"{said} It {'has' if is_near else 'has not'} reached the best fit to these {rows} "
+            f"training rows. {yours.feedback(right_is=None)}"
+        )
 
     controls = {
         "rows": slider("training rows", [*ROWS, len(y_train)], near=len(y_train)),

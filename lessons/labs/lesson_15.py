@@ -26,8 +26,9 @@ from downhill_kit.drawing import (
 )
 
 from .. import maths
-from ..live import Drag, Plan, lab, learners_function, slider
+from ..live import Drag, Plan, lab, slider
 from ..maths import Array
+from .answers import learners_answer
 from .problem import Problem, line_problem
 from .runs import learners_run
 
@@ -184,7 +185,7 @@ def draw_pulls(upper: Axes, lower: Axes, delta: float) -> None:
 @lab(controls=["price", "area", "delta"])
 def three_costs(huber_gradient: Function | None = None) -> Plan:
     """The best lines by three costs as one house moves away, beside each cost and its slope."""
-    yours = learners_function(huber_gradient)
+    yours = learners_answer("huber_gradient", huber_gradient)
     others = houses_near(OTHER_AREAS)
     figure, (left, upper, lower) = lead_and_two()
     set_up_axes(
@@ -214,7 +215,7 @@ def three_costs(huber_gradient: Function | None = None) -> Plan:
         if yours:
             try:
                 update = huber_update(scaled, yours.for_one_frame(shape=(2,)), delta)
-                your_run, said = learners_run(update, run)
+                your_run, said = learners_run(yours, update, run)
             except LearnerError:
                 draw_lines(left, lines)
                 raise

@@ -24,8 +24,9 @@ from downhill_kit.drawing import (
 
 from .. import maths
 from ..data import penguins
-from ..live import Plan, lab, learners_function, slider, verdict
+from ..live import Plan, lab, slider
 from ..maths import Array
+from .answers import learners_answer
 from .panels import Bars, ClassPanel
 
 WRONG_KEY = "large dots: wrong answers"
@@ -121,7 +122,7 @@ def line_or_curve() -> Plan:
 @lab(controls=["steepness", "boundary"])
 def log_loss(logistic_cost: Function | None = None) -> Plan:
     """A sigmoid through two classes, beside each penguin's loss on a curve that has no top."""
-    yours = learners_function(logistic_cost)
+    yours = learners_answer("logistic_cost", logistic_cost)
     mass, y = masses_and_classes()
     X = maths.with_ones(mass)
     best = best_curve(X, y)
@@ -167,7 +168,7 @@ def log_loss(logistic_cost: Function | None = None) -> Plan:
         if not yours:
             return caption
         your_J = yours.for_one_frame(shape=())(X, y, theta)
-        return f"{caption} Yours is {number(your_J)}. {verdict(your_J, J, right_is=number(J))}"
+        return f"{caption} Yours is {number(your_J)}. {yours.feedback(right_is=number(J))}"
 
     controls = {
         "steepness": slider("steepness θ₁", STEEPNESSES, near=2),

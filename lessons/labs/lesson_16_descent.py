@@ -27,8 +27,9 @@ from downhill_kit.drawing import (
 
 from .. import maths
 from ..data import penguins
-from ..live import Drag, Plan, lab, learners_function, log_slider, slider, tens, verdict
+from ..live import Drag, Plan, lab, log_slider, slider, tens
 from ..maths import Array
+from .answers import learners_answer
 from .lesson_16 import best_curve, masses_and_classes
 from .panels import ClassPanel, CostChart, as_controls, draw_path, set_up_map
 from .panels.height_map import shade_heights
@@ -84,7 +85,7 @@ def how_it_went(costs: Array, lowest: float) -> str:
 @lab(controls=["alpha", "steps", "theta0", "theta1", "scaled"])
 def logistic_descent(logistic_gradient: Function | None = None) -> Plan:
     """A path down a shaded map of log loss, beside the sigmoid that it moves and the cost."""
-    yours = learners_function(logistic_gradient)
+    yours = learners_answer("logistic_gradient", logistic_gradient)
     mass, y = masses_and_classes()
     X = maths.with_ones(mass)
     Z = maths.with_ones(maths.standardize(mass, mass))
@@ -120,13 +121,12 @@ def logistic_descent(logistic_gradient: Function | None = None) -> Plan:
         if yours:
             try:
                 slope = partial(yours.for_one_frame(shape=(2,)), features, y)
-                your_run, _ = learners_run(maths.plain(slope, alpha), run)
+                your_run, said = learners_run(yours, maths.plain(slope, alpha), run)
             except LearnerError:
                 show(run @ onto_the_map, costs)
                 raise
-            # In a wild run, round-off alone can part two right paths. So judge each step by itself.
+            # In a wild run, round-off alone can part two right paths. So compare each step alone.
             right_steps = np.array([update(theta) for theta in your_run[:-1]]).reshape(-1, 2)
-            said = verdict(your_run[1:], right_steps)
             if not np.allclose(your_run[1:], right_steps):
                 right_path = run @ onto_the_map
                 pen.trail(left, right_path[:, 0], right_path[:, 1], FAINT, zorder=1.5)

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from downhill_kit.checking import Function, LearnerError, TooSlow
 from downhill_kit.drawing import FAINT, lead_and_two, number, words
-from downhill_kit.plans.learners_code import FAR
 
 from .. import maths
-from ..live import LearnersFunction, finite_numbers, learners_function, verdict
+from ..live import finite_numbers
 from ..maths import Array
+from .answers import LearnersAnswer, learners_answer
 from .panels import CostChart, CostMap, FitPanel
 from .problem import Problem
 
@@ -30,57 +30,49 @@ class LearnersDescent:
         step: Function | None,
         gradient: Function | None,
     ) -> None:
-        self.loop = learners_function(gradient_descent)
-        self.step = learners_function(step)
-        self.gradient = learners_function(gradient)
+        self.loop = learners_answer("gradient_descent", gradient_descent)
+        self.step = learners_answer("step", step)
+        self.gradient = learners_answer("gradient", gradient)
 
     def __bool__(self) -> bool:
         return bool(self.loop or self.step or self.gradient)
 
     def run(self, problem: Problem, alpha: float, right: Array) -> tuple[Array, str]:
-        """Their run from the same start as the right one, and a verdict on it."""
+        """Their run from the same start as the right one, and what their check says."""
         if self.loop:
             return _run_whole_loop(self.loop, problem, alpha, right)
         if self.step:
-            step = self.step.for_one_frame(shape=(2,))
-            return learners_run(lambda theta: step(problem.X, problem.y, theta, alpha), right)
+            step = partial(self.step.for_one_frame(shape=(2,)), problem.X, problem.y)
+            return learners_run(self.step, lambda theta: step(theta, alpha), right)
         assert self.gradient
         slope = partial(self.gradient.for_one_frame(shape=(2,)), problem.X, problem.y)
-        return learners_run(maths.plain(slope, alpha), right)
+        return learners_run(self.gradient, maths.plain(slope, alpha), right)
 
 
 def _run_whole_loop(
-    function: LearnersFunction, problem: Problem, alpha: float, right: Array
+    answer: LearnersAnswer, problem: Problem, alpha: float, right: Array
 ) -> tuple[Array, str]:
     """A loop returns only its last θ, so its path must be pieced together from several calls."""
 
-    def call(loop: Function, start: Array, steps: int) -> tuple[Array, Array]:
+    @answer.with_feedback
+    def last_theta(loop: Function, start: Array, steps: int) -> Array:
         result = loop(problem.X, problem.y, start, alpha, steps)
-        is_a_pair = isinstance(result, tuple | list) and len(result) == 2
-        if not is_a_pair or np.ndim(result[1]) == 0:
-            raise LearnerError(
-                "Your function must return θ and a list of costs; the check says more."
-            )
-        theta, costs = result
-        return finite_numbers(theta, shape=(2,)), finite_numbers(costs[-1:], shape=())
+        if not isinstance(result, tuple | list) or len(result) != 2:
+            raise LearnerError("Your function must return θ and a list of costs.")
+        return finite_numbers(result[0], shape=(2,))
 
-    loop = function.guarded_for_one_frame()
-    thetas, said = learners_run(lambda theta: call(loop, theta, steps=1)[0], right)
-    if len(thetas) == 1:
+    loop = answer.guarded_for_one_frame()
+    thetas, said = learners_run(answer, lambda theta: last_theta(loop, theta, 1), right)
+    loop = answer.guarded_for_one_frame()
+    if len(thetas) == 1 or np.allclose(last_theta(loop, right[0], len(thetas) - 1), thetas[-1]):
         return thetas, said
-    loop = function.guarded_for_one_frame()
-    end, last_cost = call(loop, right[0], steps=len(thetas) - 1)
-    if not np.allclose(end, thetas[-1]):
-        # It carries more than θ from step to step, so each point needs a run from the start.
-        lengths = count(1)
-        return learners_run(lambda _: call(loop, right[0], steps=next(lengths))[0], right)
-    if not np.isclose(last_cost, np.minimum(problem.costs(end), FAR)):
-        said = f"But it reports its last cost as {number(last_cost, 4)}; the check says more."
-    return thetas, said
+    # It carries more than θ from step to step, so each point needs a run from the start.
+    lengths = count(1)
+    return learners_run(answer, lambda _: last_theta(loop, right[0], next(lengths)), right)
 
 
-def learners_run(update: maths.Update, right: Array) -> tuple[Array, str]:
-    """The right run done again by the learner's update, as far as time allows, and a verdict."""
+def learners_run(answer: LearnersAnswer, update: maths.Update, right: Array) -> tuple[Array, str]:
+    """The right run done again by an update that calls `answer`, and what its check says."""
     visited = [right[0]]
 
     def recorded(theta: Array) -> Array:
@@ -93,8 +85,8 @@ def learners_run(update: maths.Update, right: Array) -> tuple[Array, str]:
     except TooSlow:
         if len(visited) == 1:
             raise
-        remark = f" Your function is slow, so its run ends at step {len(visited) - 1}."
-    return np.array(visited), verdict(visited[1:], right[1:]) + remark
+        remark = f"Your function is slow, so its run ends at step {len(visited) - 1}. "
+    return np.array(visited), remark + answer.feedback()
 
 
 class ThreeViews:

@@ -256,9 +256,9 @@ def test_a_wrong_step_is_named_by_check_and_drives_the_lab(notebook):
     )
     notebook.run(step.format("+") + "\ncheck('step', step)", cell=1)
     expect(notebook.page.locator(".jp-OutputArea-output")).to_contain_text("sign")
-    says(notebook.lab("labs.descent(step=step)"), "differs from the right one")
+    says(notebook.lab("labs.descent(step=step)"), "is not right yet")
     notebook.run(step.format("-"), cell=1)
-    says(notebook.lab("labs.descent(step=step)"), "gives the right answer")
+    says(notebook.lab("labs.descent(step=step)"), "passes its check")
 
 
 def test_the_guides_example_is_drawn_ahead_along_each_stock_slider(notebook):

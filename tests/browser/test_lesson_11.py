@@ -25,6 +25,6 @@ def test_moving_the_case_slider_gives_an_untreated_case_with_no_diagnosis(notebo
 def test_the_open_ridge_lab_shows_a_penalised_intercept_once_the_cell_is_run_again(notebook):
     notebook.execute(RIDGE.format(corner=0))
     lab = notebook.lab("labs.ridge(ridge=ridge, lam=10)")
-    says(lab, "gives the right answer")
+    says(lab, "passes its check")
     notebook.run(RIDGE.format(corner=1), cell=1)
-    says(lab, "differs from the right one")
+    says(lab, "is not right yet")

@@ -119,7 +119,7 @@ def test_a_ridge_that_penalises_the_intercept_is_seen_at_any_lambda_once_it_is_r
         return ridge
 
     lab = labs.ridge(ridge=with_intercept_weighted(0))
-    assert "gives the right answer" in lab.frame().caption
+    assert "passes its check" in lab.frame().caption
     before = after("training rows by", lab.frame(lam=10).caption)
     with_intercept_weighted(1)
     assert "differs" in lab.frame().caption

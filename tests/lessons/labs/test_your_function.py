@@ -15,7 +15,7 @@ from lessons import check, data, labs, maths
 from lessons.labs import lesson_12_landscape
 from tests.lessons.labs.sweep import LABS, WITH_CODE, faults, presets
 
-RIGHT, WRONG = "gives the right answer", "differs from the right one"
+RIGHT, WRONG = "passes its check", "is not right yet"
 EXERCISES = [
     (name, key) for name, key in WITH_CODE if key not in ("f", "gradient_descent", "train")
 ]
@@ -85,35 +85,20 @@ ANSWERS = {  # exercise -> a right answer unlike the course's, and a wrong one
 }
 
 
-@pytest.mark.parametrize(("name", "key"), EXERCISES)
-def test_a_lab_agrees_with_check_on_a_right_and_a_wrong_function(name, key):
-    right, wrong = ANSWERS[key]
-    assert check(key, right).passed
-    assert not check(key, wrong).passed
-    chosen = [right]
-    lab = LABS[name](**{key: lambda *given: chosen[0](*given)})
-    assert RIGHT in lab.frame().caption
-    for values in presets(lab):
-        assert not re.search("differs|own answer", lab.frame(**values).caption), values
-    chosen[0] = wrong
-    assert WRONG in lab.frame().caption
-    assert faults(lab, lab.frame()) == []
+@pytest.fixture
+def define(monkeypatch):
+    """`define(function)` binds the name `yours` in the notebook, as running a cell would."""
+
+    def bind(function):
+        monkeypatch.setattr(sys.modules["__main__"], "yours", function, raising=False)
+        return function
+
+    return bind
 
 
 def never_ends(*given):
     while True:
         time.sleep(0.001)
-
-
-FAILURES = {
-    "ZeroDivisionError": lambda right: 1 / 0,
-    "must return": lambda right: None,
-    "Your function must return": lambda right: np.ones(77),
-    "the check says more": lambda right: np.array(right) * 1j,
-    "not a number": lambda right: np.array(right) * np.nan,
-    "something infinite": lambda right: np.array(right) + np.inf,
-    "ran out of time": never_ends,
-}
 
 
 @pytest.fixture
@@ -123,32 +108,75 @@ def impatient(monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "key"), EXERCISES)
-def test_a_failing_function_is_explained_and_the_lab_recovers(name, key, capsys):
-    spoil = [lambda right: right]
-
-    def yours(*given):
-        print("so far so good")
-        right = getattr(maths, key)(*given)
-        for argument in given:
-            if isinstance(argument, np.ndarray):
-                argument.fill(7)
-        return spoil[0](right)
-
-    lab = LABS[name](**{key: yours})
+def test_a_lab_says_what_check_says_and_recovers(name, key, define, capsys):
+    right, wrong = ANSWERS[key]
+    lab = LABS[name](**{key: define(right)})
     sound = lab.frame()
     assert RIGHT in sound.caption
-    for said, spoil[0] in FAILURES.items():
-        with pytest.MonkeyPatch.context() as patch:
-            if spoil[0] is never_ends:
-                patch.setattr(learners_code, "guarded", lambda function, _: guarded(function, 0.02))
-            frame = lab.frame()
-        assert said in frame.caption
+    for values in presets(lab):
+        assert not re.search(f"{WRONG}|own answer", lab.frame(**values).caption), values
+
+    def huge_and_untidy(*given):
+        print("so far so good")
+        result = np.array(getattr(maths, key)(*given), float)
+        np.asarray(given[0]).fill(7)
+        return np.clip(result, -1e8, 1e8) * 1e300
+
+    for function in (wrong, huge_and_untidy, lambda *given: 1 / 0):
+        define(function)
+        frame = lab.frame()
+        assert f"Your {key} {WRONG}. {check(key, function).summary}" in frame.caption
         assert faults(lab, frame) == []
-    spoil[0] = lambda right: np.array(right, float) * 1e300 if np.abs(right).max() < 1e8 else right
-    assert faults(lab, lab.frame()) == []
-    spoil[0] = lambda right: right
+    define(right)
     assert lab.frame() == sound
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("result", "said"),
+    [
+        (None, "must return 2 numbers"),
+        (np.ones(77), "must return 2 numbers"),
+        ([1j, 1j], "must return 2 numbers"),
+        ([np.nan, 1], "not a number"),
+        ([np.inf, 1], "something infinite"),
+        (never_ends, "ran out of time"),
+    ],
+)
+def test_a_function_that_passes_and_fails_only_in_the_lab_is_told_both(result, said, impatient):
+    def step(X, y, theta, alpha):
+        if len(y) != 50:  # Only the lab has 50 rows.
+            return maths.step(X, y, theta, alpha)
+        return result() if callable(result) else result
+
+    caption = labs.learning_rate(step=step).frame().caption
+    assert caption.startswith(f"Your step {RIGHT}. But it fails on the data of this lab.")
+    assert said in caption
+
+
+def test_a_lab_checks_again_when_a_helper_of_the_answer_is_mended():
+    notebook = {"gradient": ANSWERS["gradient"][1]}
+    exec("def step(X, y, theta, alpha): return theta - alpha * gradient(X, y, theta)", notebook)
+    lab = labs.learning_rate(step=notebook["step"])
+    assert WRONG in lab.frame().caption
+    notebook["gradient"] = slope
+    assert RIGHT in lab.frame().caption
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "function", "said"),
+    [
+        (
+            "momentum_race",
+            "momentum_step",
+            lambda t, v, g, alpha, beta: (t - alpha * (beta * v + g), beta * v + g),
+            "PyTorch",
+        ),
+        ("three_costs", "huber_gradient", lambda *given: maths.huber_gradient(*given) / 2, "0.5"),
+    ],
+)
+def test_a_wrong_function_that_draws_the_right_picture_is_still_wrong(name, key, function, said):
+    assert re.search(f"{WRONG}.*{said}", LABS[name](**{key: function}).frame().caption)
 
 
 @pytest.mark.parametrize(("name", "key"), WITH_CODE)
@@ -175,31 +203,28 @@ def test_a_wrong_sign_climbs_beside_a_ghost_of_the_right_path(name):
 def loop(slip=None):
     def gradient_descent(X, y, theta, alpha, steps):
         costs, first = [], slope(X, y, theta)
-        for _ in range(steps):
+        for _ in range(1 if slip == "short" else 0, steps):
             before = theta
             theta = theta - alpha * (first if slip == "stale" else slope(X, y, theta))
             costs.append(np.mean((X @ (before if slip == "late" else theta) - y) ** 2) / 2)
-        return theta if slip == "no costs" else (theta, costs)
+        return {"no costs": theta, "reversed": (costs, theta)}.get(slip, (theta, costs))
 
     return gradient_descent
 
 
 @pytest.mark.parametrize("name", ["descent", "learning_rate"])
-@pytest.mark.parametrize(
-    ("slip", "said"),
-    [(None, RIGHT), ("stale", WRONG), ("late", "its last cost"), ("no costs", "θ and a list")],
-)
-def test_a_learners_whole_loop_drives_the_lab_and_is_called_right_only_if_it_is(name, slip, said):
+@pytest.mark.parametrize("slip", [None, "stale", "late", "short", "no costs", "reversed"])
+def test_a_learners_whole_loop_drives_the_lab_and_is_called_right_only_if_it_is(name, slip):
     lab = LABS[name](gradient_descent=loop(slip), steps=5)
-    assert said in lab.frame().caption
+    assert check("gradient_descent", loop(slip)).summary in lab.frame().caption
     assert (RIGHT in lab.frame().caption) == (slip is None)
     assert faults(lab, lab.frame()) == []
     for values in presets(lab) if slip is None else []:
-        assert not re.search("differs|own answer|last cost", lab.frame(**values).caption), values
+        assert not re.search(f"{WRONG}|own answer", lab.frame(**values).caption), values
 
 
-def test_a_function_that_has_not_been_called_is_not_called_right():
-    assert "Take a step" in LABS["descent"](step=ANSWERS["step"][1], steps=0).frame().caption
+def test_a_wrong_function_is_wrong_before_the_lab_has_called_it():
+    assert WRONG in LABS["descent"](step=ANSWERS["step"][1], steps=0).frame().caption
 
 
 def test_a_learners_momentum_runs_the_whole_race_against_the_others():
@@ -269,7 +294,7 @@ def test_a_landscape_runs_nothing_once_a_number_that_f_reads_has_changed():
 
 def test_z_scores_made_from_the_wrong_rows_are_not_called_right():
     lab = LABS["scalers"](standardize=lambda X_train, X: (X - X.mean(axis=0)) / X.std(axis=0))
-    assert "differs" in lab.frame().caption
+    assert WRONG in lab.frame().caption
 
 
 def test_the_misses_shown_are_those_of_the_learners_ridge():
