@@ -65,8 +65,8 @@ def test_the_labs_curve_through_every_point_agrees_with_exact_fractions(seed):
     theta = maths.least_squares(maths.polynomial(town.X[:, 0], 11, 0.2, 5), town.y)
     assert maths.polynomial(places, 11, 0.2, 5) @ theta == approx(exact, rel=1e-6, abs=1e-4)
     said = caption("overfitting", "Through every point", seed=seed)
-    assert after("training rows by", said) == 0
-    assert after("held-out rows by", said) == approx(rms(exact - HELD.y), rel=5e-3)
+    assert after("training RMSE of", said) == 0
+    assert after("held-out RMSE of", said) == approx(rms(exact - HELD.y), rel=5e-3)
 
 
 def test_through_every_point_is_nearly_always_far_worse_than_a_line():
@@ -79,7 +79,7 @@ def test_the_held_out_error_falls_and_then_climbs():
 
 
 def test_the_wild_curve_was_chasing_noise_and_more_rows_make_it_harmless():
-    assert after("held-out rows by", caption("overfitting", "Through every point", noise=0)) < 0.01
+    assert after("held-out RMSE of", caption("overfitting", "Through every point", noise=0)) < 0.01
     harmless = held_out(100, 11) < 1.25 * 25
     assert harmless[:30].all() and harmless.mean() > 0.95  # The lab has the first 30 seeds.
 
@@ -88,7 +88,7 @@ def test_an_added_point_joins_the_fit():
     town = data.simulated(12, seed=1)
     x, y = np.append(town.X, 2), np.append(town.y, 100)
     said = caption("overfitting", "A cubic", added=[[2, 100]])
-    assert after("training rows by", said) == approx(rms(Polynomial.fit(x, y, 3)(x) - y), rel=5e-3)
+    assert after("training RMSE of", said) == approx(rms(Polynomial.fit(x, y, 3)(x) - y), rel=5e-3)
 
 
 def test_the_squared_error_to_expect_is_bias_squared_plus_variance_plus_noise_squared():
@@ -127,7 +127,7 @@ def test_a_degree_that_does_clearly_worse_than_a_lower_one_is_never_said_to_unde
     for degree in range(1, 9):
         if misses[degree] > 1.11 * min(misses[:degree]):
             said = caption("overfitting", degree=degree, seed=seed)
-            gap = misses[degree] > 1.1 * after("training rows by", said)
+            gap = misses[degree] > 1.1 * after("training RMSE of", said)
             assert "underfits" not in said and "does better" in said and ("overfits" in said) == gap
 
 
@@ -149,7 +149,7 @@ def test_a_bend_is_announced_when_a_statistician_would_see_one(noise):
 
 def test_a_fit_that_misses_its_own_rows_by_more_is_not_said_to_overfit():
     said = caption("overfitting", "A cubic", added=[[2.3, 170]])
-    assert after("training rows by", said) > after("held-out rows by", said)
+    assert after("training RMSE of", said) > after("held-out RMSE of", said)
     assert "overfits" not in said and "does better" in said
 
 
@@ -160,7 +160,7 @@ def test_with_100_cars_the_simplest_good_degree_is_the_one_advised():
 
 def test_with_100_cars_degrees_2_to_7_do_almost_equally_well():
     lab = labs.overfitting(data.cars(), rows=100)
-    misses = [after("held-out rows by", lab.frame(degree=degree).caption) for degree in range(2, 8)]
+    misses = [after("held-out RMSE of", lab.frame(degree=degree).caption) for degree in range(2, 8)]
     assert max(misses) < 1.03 * min(misses)
     assert says(10, "Degrees 2 to 7")
 

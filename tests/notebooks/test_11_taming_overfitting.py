@@ -30,7 +30,7 @@ TOWNS = [powers(14, seed) for seed in range(1, 101)]
 
 def misses(name, preset=None, **values):
     said = caption(name, preset, **values)
-    return after("training rows by", said), after("held-out rows by", said)
+    return after("training RMSE of", said), after("held-out RMSE of", said)
 
 
 def new_miss(thetas):

@@ -120,7 +120,7 @@ def test_a_ridge_that_penalises_the_intercept_is_seen_at_any_lambda_once_it_is_r
 
     lab = labs.ridge(ridge=with_intercept_weighted(0))
     assert "passes its check" in lab.frame().caption
-    before = after("training rows by", lab.frame(lam=10).caption)
+    before = after("training RMSE of", lab.frame(lam=10).caption)
     with_intercept_weighted(1)
     assert "differs" in lab.frame().caption
-    assert after("training rows by", lab.frame(lam=10).caption) > 2 * before
+    assert after("training RMSE of", lab.frame(lam=10).caption) > 2 * before

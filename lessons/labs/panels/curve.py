@@ -26,6 +26,7 @@ from .fit import ABOVE_THE_DOTS, SMALL_PANEL, point_to
 MOST_CROSSES = 40
 FEW_DOTS = 40  # More than this are drawn smaller, and under the curve.
 KEY_BEGINS = 0.35  # of the way across
+KEY_BEGINS_ABOVE_A_RISE = 0.1
 ROOM_FOR_A_WORD = 32  # points, where the true curve ends
 
 
@@ -34,7 +35,9 @@ def draw_truth(ax: Axes, x: Array, heights: Array, **more: Any) -> None:
 
 
 class CurvePanel:
-    def __init__(self, ax: Axes, pool: RowPool, *, title: str = "") -> None:
+    def __init__(
+        self, ax: Axes, pool: RowPool, *, title: str = "", key_at_top: bool = False
+    ) -> None:
         self.ax = ax
         self.grid = pool.grid
         self.is_small = ax.bbox.height < SMALL_PANEL
@@ -53,13 +56,15 @@ class CurvePanel:
         if pool.truth is not None:
             draw_truth(ax, self.grid, pool.truth)
             words.label(ax, (self.grid[-1], pool.truth[-1]), "truth", BEST, dx=6)
-        self._data_rise = problem.best[1] > 0
+        data_rise = problem.best[1] > 0
+        self._key_at_top = key_at_top or not data_rise
+        self._key_begins = KEY_BEGINS_ABOVE_A_RISE if key_at_top and data_rise else KEY_BEGINS
 
     def key(self, text: str, colour: Colour, *, row: int) -> None:
         """One line of a key, away from the data, and from the ends where a wild curve swings."""
         inset = words.INSET / 2 + row * words.LINE_HEIGHT
-        place = (KEY_BEGINS, 0 if self._data_rise else 1)
-        dy = inset if self._data_rise else -inset
+        place = (self._key_begins, 1 if self._key_at_top else 0)
+        dy = -inset if self._key_at_top else inset
         on_top: dict[str, Any] = {"transform": self.ax.transAxes, "zorder": ABOVE_THE_DOTS + 2}
         words.label(self.ax, place, text, colour, dx=1, dy=dy, bbox=words.ON_PAPER, **on_top)
 

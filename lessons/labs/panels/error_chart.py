@@ -88,10 +88,10 @@ class ErrorChart:
         """The end of a sentence about one fit."""
         training = self._written(errors.training[at])
         held_out = self._written(errors.held_out[at])
-        return f"misses the training rows by {training} and the held-out rows by {held_out}."
+        return f"has a training RMSE of {training} and a held-out RMSE of {held_out}."
 
-    def _written(self, miss: float) -> str:
-        return number(miss) if miss > self.round_off else "0"
+    def _written(self, rmse: float) -> str:
+        return number(rmse) if rmse > self.round_off else "0"
 
     def _mark(self, x: float, value: float, colour: Colour, shape: str) -> None:
         """A marker, or an arrow if the value is above the chart."""
