@@ -18,7 +18,7 @@ SEEDS = range(1, 31)
 def log_slider(label: str, *, low: float, high: float, near: float, stops: int = 140) -> Any:
     """A slider that multiplies as it goes, by way of two-digit numbers."""
     values = [to_digits(value, 2) for value in np.geomspace(low, high, stops)]
-    return slider(label, values, near, show=number)
+    return slider(label, values, near, show=partial(number, digits=DIGITS_SHOWN))
 
 
 def round_slider(

@@ -117,6 +117,8 @@ class ThreeViews:
         step = len(thetas) - 1
         if costs[-1] > costs[0]:
             step = self.map.leaves_at(thetas) or step
+            while step > 0 and not self.fit.shows(thetas[step]):
+                step -= 1
         self.fit.last_lines(thetas[: step + 1])
         words.title(self.fit.ax, f"The fit at step {step}")
 

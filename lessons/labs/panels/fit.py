@@ -58,6 +58,12 @@ class FitPanel:
         """Of a line, at the panel's two ends."""
         return theta[0] + theta[1] * np.array(self.ax.get_xlim())
 
+    def shows(self, theta: Any) -> bool:
+        """Whether any of a line is in view."""
+        heights = self._heights(theta)
+        low, high = self.ax.get_ylim()
+        return bool(heights.max() > low and heights.min() < high)
+
     def other_line(self, theta: Any, colour: Colour, width: float = 1.3, **more: Any) -> None:
         """A line to compare the fit with."""
         pen.line(self.ax, self.ax.get_xlim(), self._heights(theta), colour, width, **more)
