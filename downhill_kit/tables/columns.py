@@ -1,20 +1,55 @@
-"""A named column of the block, and what kind of thing it holds."""
+"""Step 3: giving each chosen column its type. Its cells become numbers, or it is refused.
+
+A reading covers every row of the block. Which rows are kept is known only once all the chosen
+columns have been read, so a cell that cannot be read is refused later, and only if it is kept.
+"""
 
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from enum import Enum
-from itertools import islice, pairwise
+from functools import cached_property
+from itertools import filterfalse, islice, pairwise
+from math import isnan, nan
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Array
 from .block import Block
-from .grid import Cells
-from .spelling import BOUND, form_of, is_gap, read_number
+from .cells import (
+    BOUND,
+    COMPACT_DATE,
+    CURRENCY,
+    FLAG,
+    MARKS,
+    MONTH_AND_SHORT_YEAR,
+    ORDERS,
+    UNCALCULATED,
+    bare_value,
+    date_parts,
+    form_of,
+    is_ambiguous,
+    is_gap,
+    is_gap_among_words,
+    mark_shown,
+    normalized,
+    read_date,
+    split_unit,
+    value_of,
+)
+from .opening import SAMPLE_ROWS, Mask, Rows
+from .report import FAR, Choice, Refusal, quoted, some_rows
 
-SAMPLE_CELLS = 200
-FEWEST_COUNTED = 3  # rows, before 1, 2, 3 shows that a column only counts them
-ID_TITLE = re.compile(r"|#|id|no\.?|index|row|row ?names?|unnamed: 0|.*[ _]id", re.IGNORECASE)
-QUANTITY_TITLE = re.compile(r"[a-ctx-z]|[xX]\d|(?i:time|age|(year|month|week|day|hour)s?)")
+MAX_LEVELS = 30
+EPOCH = datetime(2000, 1, 1)
+DAYS_IN_FIFTY_YEARS = 18_262
+DAY_AND_MONTH = re.compile(r"\d\d?\.\d\d?\.?")  # 15.01 may be a date, and 18.30 a time
+SENTINEL = re.compile(r"(-9{2,7}|9{3,7})(\.9+)?")  # the usual codes for "not measured"
 
 
 class Kind(Enum):
@@ -31,10 +66,49 @@ class Column:
 
     name: str
     title: str
-    other_names: tuple[str, ...]
-    cells: Cells
+    other_names: list[str]
+    rows: Rows
+    place: int  # in each row
     sample: list[str]
     kind: Kind
+
+    @property
+    def cells(self) -> NDArray[Any]:
+        return self.rows.column(self.place)
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """The decimal marks that its first cells show."""
+        cells = filterfalse(DAY_AND_MONTH.fullmatch, self.sample)
+        return set(filter(None, map(mark_shown, cells)))
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments that settle how cells are read. None leaves a matter to the file."""
+
+    decimal: str | None = None
+    dates: str | None = None
+    missing: tuple[str, ...] | None = None
+    spellings: str | None = None
+
+
+@dataclass(eq=False)
+class Reading:
+    """A column's values, NaN where it has none, and which of those cells are gaps.
+
+    `style` is the decimal mark or the order of dates, if the cells needed one. The value of a word
+    is its place in `words`, and that of a date is in days from EPOCH.
+    """
+
+    column: Column
+    kind: Kind
+    values: Array
+    gaps: Mask
+    style: str | None = None
+    unit: str = ""
+    words: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def name_columns(block: Block) -> list[Column]:
@@ -42,33 +116,42 @@ def name_columns(block: Block) -> list[Column]:
     titles = {
         place: " ".join(title.split())
         for place, title in enumerate(block.titles)
-        if title or any(block.cells(place))
+        if title or any(block.rows.column(place))
     }
+    # Columns that share a title are told apart by the words under it, or else by their positions.
     uses = Counter(titles.values())
+    longer = {
+        place: " ".join([title, *_cells_at(place, block.under)]) if uses[title] > 1 else title
+        for place, title in titles.items()
+    }
+    longer_uses = Counter(longer.values())
     columns = []
     for position, (place, title) in enumerate(titles.items()):
-        name = title
-        if not title:
-            name = f"column {position}"
-        elif uses[title] > 1:
-            name = f"{title} (column {position})"
-        other_names = tuple(row[place] for row in block.other_headings if row[place])
-        cells = block.cells(place)
-        sample = list(islice((cell for cell in cells if not is_gap(cell)), SAMPLE_CELLS))
-        columns.append(Column(name, title, other_names, cells, sample, _kind_of(sample)))
+        numbered = f"{title} (column {position})" if title else f"column {position}"
+        name = longer[place] if title and longer_uses[longer[place]] == 1 else numbered
+        other_names = [*_cells_at(place, block.over + block.under), numbered]
+        sample = list(islice(filterfalse(is_gap, block.rows.column(place)), SAMPLE_ROWS))
+        kind = _kind_of(sample)
+        columns.append(Column(name, title, other_names, block.rows, place, sample, kind))
     return columns
+
+
+def _cells_at(place: int, heading: list[list[str]]) -> list[str]:
+    return [row[place] for row in heading if 1 < len(row) > place and row[place]]
 
 
 def _kind_of(sample: list[str]) -> Kind:
     """A column of numbers or dates may have some stray words, which are refused if it is used."""
     if not sample:
         return Kind.NOTHING
+    if all(COMPACT_DATE.fullmatch(cell) and read_date(cell, "ymd") for cell in sample):
+        return Kind.DATES
     numbers = [cell for cell in sample if form_of(cell) == "number"]
     measures = [cell for cell in sample if form_of(cell) == "measure"]
     dates = [cell for cell in sample if form_of(cell) == "date"]
-    bounds = [cell for cell in sample if BOUND.match(cell)]  # such as <0.1
+    bounds = list(filter(BOUND.match, sample))  # such as <0.1
     if len(measures) > len(numbers) and _are_most_of(measures, sample):
-        units = {written.unit for written in map(read_number, measures) if written}
+        units = {split_unit(cell)[1] for cell in measures}
         return Kind.MEASURES if len(units) == 1 else Kind.WORDS
     if len(numbers) > len(dates) and _are_most_of(numbers + measures + bounds, sample):
         return Kind.NUMBERS
@@ -79,25 +162,358 @@ def _are_most_of(some: list[str], cells: list[str]) -> bool:
     return 2 * len(some) >= len(cells) or 2 * len(set(some)) >= len(set(cells))
 
 
-def counts_rows(column: Column) -> bool:
-    """Whether it runs 1, 2, 3 or 0, 1, 2, and is not named as a quantity that may do the same."""
-    if QUANTITY_TITLE.fullmatch(column.title):
-        return False
-    if len(column.sample) < FEWEST_COUNTED or column.sample[0] not in ("0", "1"):
-        return False
-    counted = enumerate(column.sample, start=int(column.sample[0]))
-    return all(cell == str(number) for number, cell in counted)
+def read_columns(
+    kinds: dict[Column, Kind],
+    options: Options,
+    separator: str,
+    all_columns: list[Column],
+    usual_styles: dict[Column, str | None],
+) -> list[Reading]:
+    """Each column as its kind. A usual style settles what its cells and `options` do not."""
+    numeric = [column for column, kind in kinds.items() if kind not in (Kind.WORDS, Kind.DATES)]
+    readings = []
+    for column, kind in kinds.items():
+        if kind is Kind.WORDS:
+            readings.append(_read_words(column, options))
+        elif kind is Kind.DATES:
+            readings.append(_read_dates(column, options, usual_styles.get(column)))
+        else:
+            mark, ambiguous = _own_mark(column, options.decimal)
+            notes = []
+            mark = mark or (usual_styles.get(column) if ambiguous else None)
+            if ambiguous and not mark:
+                mark, notes = _mark_from_file(column, ambiguous, numeric, all_columns, separator)
+            reading = _read_numbers(column, mark, options)
+            reading.notes = notes or reading.notes
+            readings.append(reading)
+    if options.missing is None:
+        _refuse_sentinels(readings)
+    return readings
 
 
-def is_id(column: Column) -> bool:
-    """Whether it is titled like `id`, and has values to match."""
-    if not ID_TITLE.fullmatch(column.title) or not all(map(str.isdecimal, column.sample)):
-        return False
-    if column.title.lower() == "no":  # It is also nitric oxide, whose readings do not only rise.
-        return all(int(earlier) < int(later) for earlier, later in pairwise(column.sample))
-    return True
+def _own_mark(column: Column, decimal: str | None) -> tuple[str | None, str | None]:
+    """The column's decimal mark, if it shows one, and a cell that is ambiguous without it."""
+    cells = column.cells
+    marked = cells[~np.strings.isdecimal(cells)]
+    shown = Counter(islice(filter(None, map(mark_shown, marked)), SAMPLE_ROWS))
+    mark = max(MARKS, key=shown.__getitem__) if shown else None
+    if mark and decimal in (None, mark):
+        return mark, None
+    ambiguous = next(filter(is_ambiguous, marked), None)
+    return (decimal if ambiguous else mark), ambiguous
 
 
-def loosely(name: str) -> str:
-    """A name in the form in which names are matched: in any case, and with any spacing."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().removeprefix("# ").split())
+def _mark_from_file(
+    column: Column, cell: str, chosen: list[Column], all_columns: list[Column], separator: str
+) -> tuple[str, list[str]]:
+    """The mark of the other chosen columns, or else the usual one. Any column can cast doubt."""
+    meanings = {mark: f"{cell} is {value_of(cell, mark):.15g}" for mark in MARKS}
+    marks = _marks_shown(chosen)
+    # Where the decimal mark is a comma, programs do not separate cells with commas.
+    if not marks and (separator == "," or (separator.startswith(" ") and "." in cell)):
+        marks = {"."}
+    if len(marks) != 1 or not separator or _marks_shown(all_columns) - marks:
+        choices = [Choice(mark, meaning) for mark, meaning in meanings.items()]
+        raise Refusal(f"Column {column.name!r} is ambiguous.", "decimal", choices)
+    (mark,) = marks
+    if mark == "." and "," not in cell:
+        return mark, []
+    why = f"the rest of the file points to decimal={mark!r}"
+    return mark, [f"In {column.name!r}, {meanings[mark]}: {why}."]
+
+
+def _marks_shown(columns: list[Column]) -> set[str]:
+    return set().union(*(column.marks for column in columns))
+
+
+def _read_numbers(column: Column, style: str | None, options: Options) -> Reading:
+    cells = column.cells
+    mark = style or "."
+    values = np.fromiter((bare_value(cell, mark) for cell in cells), float, len(cells))
+    units = np.zeros(len(cells), dtype=np.dtypes.StringDType())
+    example = next((cell for cell in column.sample if "," in cell), "")
+    for place in np.flatnonzero(np.isnan(values) & (cells != "")):
+        text, unit = split_unit(cells[place])
+        values[place] = bare_value(text, mark)
+        if not isnan(values[place]):
+            units[place] = unit
+            example = max(example, cells[place], key=len)
+
+    codes = [value_of(code.replace(",", "."), ".") for code in options.missing or ()]
+    gaps = _gaps(cells, values, options) | np.isin(values, codes)
+    amounts = ~gaps & np.isfinite(values) & (values != 0)  # A zero needs no unit.
+    reading = Reading(column, Kind.NUMBERS, values, gaps, style)
+    reading.unit = _single_unit(column, set(units[amounts]))
+    if not isnan(value := value_of(example, mark)):
+        reading.notes.append(f"In {column.name!r}, {quoted(example)} is read as {value:.15g}.")
+    return reading
+
+
+def _single_unit(column: Column, units: set[str]) -> str:
+    """An amount may lack its currency sign, but a bare 0.07 among percentages could be 7%."""
+    real = sorted(unit for unit in units if unit and not FLAG.fullmatch(unit))
+    if not real:
+        return ""
+    allowed = {real[0], ""} if CURRENCY.fullmatch(real[0]) else {real[0]}
+    if units - allowed:
+        raise ValueError(f"Only some cells of {column.name!r} have {real[0]!r}. Use one unit.")
+    return real[0]
+
+
+def _gaps(cells: NDArray[Any], values: Array, options: Options) -> Mask:
+    """Which of the cells that gave no value are gaps. The others are strays."""
+    gaps = np.isnan(values)
+    gaps[gaps] = [is_gap(cell) or cell in (options.missing or ()) for cell in cells[gaps]]
+    return gaps
+
+
+def _read_dates(column: Column, options: Options, usual_order: str | None) -> Reading:
+    cells = column.cells
+    gaps = _gaps(cells, np.full(len(cells), nan), options)
+    # The cells that are dates in some order, and do not show which.
+    open_cells = [cell for cell in dict.fromkeys(cells[~gaps]) if _needs_order(cell)]
+    order = options.dates or _order_of(column, open_cells, usual_order)
+    days = {cell: _days(cell, order) for cell in dict.fromkeys(cells[~gaps])}
+    values = np.fromiter((days.get(cell, nan) for cell in cells), float, len(cells))
+    _refuse_short_years(column, values[np.isfinite(values)])
+    return Reading(column, Kind.DATES, values, gaps, style=order if open_cells else None)
+
+
+def _needs_order(cell: str) -> bool:
+    parts, order, _ = date_parts(cell)
+    return bool(parts) and order is None
+
+
+def _days(cell: str, order: str) -> float:
+    moment = read_date(cell, order)
+    return (moment - EPOCH) / timedelta(days=1) if moment else nan
+
+
+def _order_of(column: Column, cells: list[str], usual_order: str | None) -> str:
+    """The order that fits the most cells. Those that do not fit are refused later, as strays."""
+    days = list(dict.fromkeys(" ".join(date_parts(cell)[0]) for cell in cells))
+    readings = {order: np.array([_days(day, order) for day in days]) for order in ORDERS}
+    failures = {order: np.isnan(values).sum() for order, values in readings.items()}
+    best = [order for order in ORDERS if failures[order] == min(failures.values())]
+    if usual_order in best:
+        return usual_order
+    differs = np.ptp([readings[order] for order in best], axis=0) > 0
+    if not differs.any():
+        return best[0]
+    parts = days[differs.argmax()].split()
+    cell = next(cell for cell in cells if date_parts(cell)[0] == parts)
+    choices = [Choice(order, f"{cell} is {date_in_words(_days(cell, order))}") for order in best]
+    raise Refusal(f"The dates in {column.name!r} are ambiguous.", "dates", choices)
+
+
+def _refuse_short_years(column: Column, days: Array) -> None:
+    """Two digits do not show their century, and those of Jan-21, Jan-22 may be days."""
+    if not len(days) or re.search(r"\d{4}", column.sample[0]):
+        return
+    months = [MONTH_AND_SHORT_YEAR.fullmatch(cell) for cell in dict.fromkeys(column.sample)]
+    keeps_month = [one[1] == other[1] for one, other in pairwise(filter(None, months))]
+    if np.ptp(days) > DAYS_IN_FIFTY_YEARS or 2 * sum(keeps_month) > len(keeps_month):
+        raise ValueError(
+            f"Column {column.name!r} has dates such as {quoted(column.sample[0])}, whose year or "
+            "century cannot be told. Write their years in full."
+        )
+
+
+def date_in_words(days: float) -> str:
+    moment = EPOCH + timedelta(days=days)
+    date = f"{moment.day} {moment:%B} {moment.year}"
+    return date if days == int(days) else f"{date}, {moment:%H:%M}"
+
+
+def _read_words(column: Column, options: Options) -> Reading:
+    places: dict[str, int] = {}  # of each word, in the order in which they first come
+    values = np.fromiter(
+        (places.setdefault(_as_seen(cell), len(places)) for cell in column.cells), float
+    )
+    words = list(places)
+    gaps = [places[word] for word in _gap_words(column, words, options)]
+    return Reading(column, Kind.WORDS, values, np.isin(values, gaps), words=words)
+
+
+def _as_seen(word: str) -> str:
+    """One form for words that nobody could tell apart: ü may be stored as u and two dots."""
+    return " ".join(unicodedata.normalize("NFC", word).split())
+
+
+def folded(word: str) -> str:
+    """What Petrol, PETROL and "petrol." have in common."""
+    return normalized(word).rstrip(".")
+
+
+def _gap_words(column: Column, words: list[str], options: Options) -> set[str]:
+    """Those of a column's words that mean "not measured"."""
+    usual = set(filter(is_gap_among_words, words))
+    if options.missing is None:
+        return usual
+    if not options.missing:
+        return usual & {""}
+    if _na_may_be_a_code(words):  # Then it is a gap only if it is listed.
+        usual.remove("NA")
+    listed = {folded(word): word for word in map(_as_seen, options.missing) if folded(word)}
+    gaps = usual | set(map(_as_seen, options.missing)).intersection(words)
+    lookalikes = [word for word in words if folded(word) in listed and word not in gaps]
+    if lookalikes and options.spellings is None:
+        raise _spellings_refusal(column, listed[folded(lookalikes[0])], lookalikes[0])
+    return gaps.union(lookalikes) if options.spellings == "merge" else gaps
+
+
+def _na_may_be_a_code(words: list[str]) -> bool:
+    """Among EU and APAC, NA is North America. Among DE and FR, it is Namibia."""
+    others = list(filterfalse(is_gap_among_words, words))
+    codes = [word for word in others if re.fullmatch(r"[A-Z]{2,5}", word)]
+    return "NA" in words and 2 * len(codes) > len(others)
+
+
+def _spellings_refusal(column: Column, one: str, other: str) -> Refusal:
+    return Refusal(
+        f"In column {column.name!r}, {quoted(other)} looks like {quoted(one)}.",
+        "spellings",
+        [Choice("merge", "such words are the same"), Choice("keep", "they are different")],
+    )
+
+
+def _refuse_sentinels(readings: Iterable[Reading]) -> None:
+    """All the doubts are put together, since one `missing` argument settles them all."""
+    doubts: dict[float | str, str] = {}
+    plain_gaps: set[str] = set()
+    for reading in readings:
+        column = reading.column
+        found: dict[float | str, float] = {}  # each code, and the value that stands for it
+        if reading.kind is Kind.NUMBERS:
+            found = {code: code for code in _sentinels(reading.values)}
+        elif _na_may_be_a_code(reading.words):
+            found = {"NA": reading.words.index("NA")}
+        for code, value in found.items():
+            rows = some_rows(column.rows.numbers[reading.values == value])
+            doubts.setdefault(code, f"{code} (in {column.name!r}, {rows})")
+        plain_gaps.update(filter(is_gap_among_words, reading.words))
+    if not doubts:
+        return
+    sure = sorted(plain_gaps - {"", *doubts})
+    listed = " and ".join(map(str, doubts))
+    choices = [Choice([*doubts, *sure], f"{listed}: not measured")]
+    if len(doubts) > 1:
+        choices += [Choice([code, *sure], f"only {code}: not measured") for code in doubts]
+    choices.append(Choice(sure, f"{listed}: real data"))
+    problem = f"{' and '.join(doubts.values())} may mean 'not measured', or be real data."
+    raise Refusal(problem, "missing", choices)
+
+
+def _sentinels(values: Array) -> list[float]:
+    """The smallest or largest value, if it is all nines and unlike the others."""
+    codes = []
+    for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
+        others = values[np.isfinite(values) & (values != end)]
+        if not SENTINEL.fullmatch(f"{end:.15g}") or not len(others):
+            continue
+        is_outermost = (end < 0) == (end < others.min())
+        is_only_negative = end < 0 <= others.min()
+        is_far = np.abs(others - end).min() > FAR * np.ptp(others) > 0
+        if is_outermost and (is_only_negative or is_far):
+            codes.append(int(end) if end.is_integer() else float(end))
+    return codes
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """How a reading becomes columns of X. It is kept, so that new rows are treated the same."""
+
+    name: str
+    kind: Kind
+    style: str | None = None
+    unit: str = ""
+    levels: Sequence[str] = ()  # the words of a column of text
+    keeps_spellings: bool = False
+    first_day: float = 0
+
+    @classmethod
+    def fitted_to(cls, reading: Reading, kept: Mask, spellings: str | None) -> "Encoder":
+        name = reading.column.name
+        if reading.kind is Kind.WORDS:
+            levels = _levels(reading, kept, spellings)
+            return cls(name, Kind.WORDS, levels=levels, keeps_spellings=spellings == "keep")
+        first_day = np.fmin.reduce(reading.values[kept]) if reading.kind is Kind.DATES else 0
+        return cls(name, reading.kind, reading.style, reading.unit, first_day=float(first_day))
+
+    @property
+    def features(self) -> list[str]:
+        """A text column has no indicator for its first level, which the intercept stands for."""
+        if self.kind is Kind.WORDS:
+            return [f"{self.name} = {level}" for level in self.levels[1:]]
+        return [self.name]
+
+    def levels_in(self, reading: Reading) -> NDArray[np.integer]:
+        """For each cell of a column of text, the place of its level, or -1 if it has none."""
+        exact = {level: place for place, level in enumerate(self.levels)}
+        loose = {folded(level): place for level, place in exact.items()}
+        if self.keeps_spellings:  # Excel still writes TRUE where pandas writes True.
+            loose = {word: place for word, place in loose.items() if word in ("true", "false")}
+        places = [exact.get(word, loose.get(folded(word), -1)) for word in reading.words]
+        return np.array(places)[reading.values.astype(int)]
+
+    def encode(self, reading: Reading, kept: Mask) -> NDArray[Any]:
+        """The kept rows, with a column for each feature."""
+        if self.kind is Kind.WORDS:
+            return self.levels_in(reading)[kept, None] == np.arange(1, len(self.levels))
+        _refuse_strays(reading, kept)
+        units = {self.unit, reading.unit}
+        if len(units) == 2 and ("" not in units or "%" in units):
+            raise ValueError(
+                f"Column {self.name!r} has {reading.unit or 'no unit'} here, and had "
+                f"{self.unit or 'no unit'} in the rows that were fitted. Use one unit in both."
+            )
+        return reading.values[kept, None] - self.first_day
+
+    def notes(self) -> list[str]:
+        if self.kind is Kind.DATES:
+            since = date_in_words(self.first_day)
+            return [f"{self.name!r} holds dates, so it is days since {since}."]
+        if self.kind is Kind.WORDS:
+            first, *others = self.levels
+            return [
+                f"{self.name!r} holds text, so it became indicator columns (1 for yes, 0 for no) "
+                f"for {quoted(*others)}. Each is measured against {quoted(first)}."
+            ]
+        return []
+
+
+def _levels(reading: Reading, kept: Mask, spellings: str | None) -> list[str]:
+    """The different words in the kept rows. Of merged spellings, the commonest stands for all."""
+    uses = np.bincount(reading.values[kept].astype(int))
+    commonest_first = np.argsort(-uses, stable=True)[: np.count_nonzero(uses)]
+    by_key: dict[str, str] = {}
+    for word in (reading.words[place] for place in commonest_first):
+        level = by_key.setdefault(word if spellings == "keep" else folded(word), word)
+        if level != word and spellings is None:  # a slip in "Petrol", but not in the gene "Aa"
+            raise _spellings_refusal(reading.column, level, word)
+    levels = sorted(by_key.values())
+    if not 2 <= len(levels) <= MAX_LEVELS or len(levels) == kept.sum():
+        raise ValueError(
+            f"Column {reading.column.name!r} holds text, such as {quoted(levels[0])}, with "
+            f"{len(levels):,} different values. To be a feature it needs 2 to {MAX_LEVELS}, shared "
+            "between rows. Leave it out, or write it as plain numbers."
+        )
+    return levels
+
+
+def _refuse_strays(reading: Reading, kept: Mask) -> None:
+    strays = kept & ~np.isfinite(reading.values)
+    if not strays.any():
+        return
+    column = reading.column
+    rows = some_rows(column.rows.numbers[strays])
+    cell = column.cells[strays.argmax()]
+    if cell == UNCALCULATED:
+        raise ValueError(
+            f"Column {column.name!r} has formulas with no saved value in {rows}. "
+            "Open the file in a spreadsheet, and save it again."
+        )
+    raise ValueError(
+        f"Column {column.name!r} must hold {reading.kind.value}, all written one way, and does "
+        f"not in {rows}: the first is {quoted(cell)}. Correct or empty such cells."
+    )

@@ -1,46 +1,127 @@
-"""From a path, or from data in Python, to named columns."""
+"""Step 1: from a text file, a workbook or data in Python, to rows of text cells."""
 
-import os
-from collections.abc import Iterator, Sequence
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
-from numbers import Integral
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .block import Block, find_block
-from .choosing import usual_columns
-from .columns import loosely, name_columns
-from .grid import MAX_BYTES, TOO_LARGE, Grid, Source
-from .in_memory import has_fixed_roles, named_rows
-from .parsed import Parsed
-from .refusal import Refusal
-from .sample import SAMPLE_ROWS
-from .text_files import SEPARATORS, likeliest_separator, read_text, split_lines
-from .totals import remove_totals
-from .workbooks import is_workbook, read_workbook
+from .cells import UNCALCULATED, is_value, normalized, stored_text
+from .report import Choice, Refusal
+from .table import Table, is_frame, is_pair, named_columns
+
+Row = list[str]
+Mask = NDArray[np.bool_]
+Integers = NDArray[np.integer]
+
+MAX_BYTES = 200_000_000
+MAX_COLUMNS = 1000
+SAMPLE_ROWS = 200  # A table's layout and the types of its columns are judged from these.
+TRIAL_LINES = 50  # The separator is judged from the last of them, which are past any preamble.
+BATCH_ROWS = 1000
+NOT_A_TABLE = "It is not a table that can be read here. Save the data as CSV (UTF-8) or xlsx."
+TOO_LARGE = f"It holds more than {MAX_BYTES // 10**6} MB of data. Save fewer rows or columns."
+
+SEPARATORS = {  # Of two that do equally well, the earlier wins.
+    "\t": "tabs",
+    ";": "semicolons",
+    "|": "bars",
+    ",": "commas",
+    " ": "spaces",
+    "  ": "runs of spaces",  # between aligned columns whose cells hold single spaces
+}
+CODE_PAGES = {
+    "utf-8": "Unicode",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+OTHER_FORMAT = re.compile(r"%PDF|\{\\rtf|PK\x03|\s*<(!doctype|html|\?xml|table)", re.IGNORECASE)
+DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;|, ])', re.IGNORECASE)
+COMMENT = re.compile(r"#(\s|#|$)")
+SEPARATOR_BY_DIGIT = re.compile(r"\d[,;|]|[,;|]\d")
+LONGEST_LINE = 1_000_000  # characters
+SPACE_HANDICAP = 0.6  # Spaces also stand within cells, so they need a clear lead.
+HEADING_BONUS = 2
 
 
-@dataclass(frozen=True)
-class Layout:
-    """The arguments that settle where a file's data is. None leaves a matter to the file."""
+class Unreadable(ValueError):
+    """A file that holds no table, or one that is too large."""
 
-    header: int | None = None
-    last_row: int | None = None
-    totals: str | None = None
-    sheet: str | None = None
-    separator: str | None = None
-    encoding: str | None = None
 
-    def __post_init__(self) -> None:
-        for name, number, least in (("header", self.header, 0), ("last_row", self.last_row, 1)):
-            if number is not None and not (isinstance(number, Integral) and int(number) >= least):
-                raise ValueError(f"{name}={number!r} is not a row's number. Rows count from 1.")
-        if self.separator is not None and self.separator not in list(SEPARATORS):
-            raise ValueError(f"separator={self.separator!r} is not one of {list(SEPARATORS)}.")
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Rows of text, which may differ in length. Their `numbers` are those in the file, from 1.
+
+    The cells lie end to end in a numpy array, in a quarter of the memory that lists would take.
+    """
+
+    numbers: Integers
+    widths: Integers
+    starts: Integers  # where each row begins in `cells`
+    cells: NDArray[Any]  # The first is empty, and stands for any cell that a short row lacks.
+
+    @classmethod
+    def of(cls, numbered_rows: Iterator[tuple[int, Row]]) -> "Rows":
+        text = np.dtypes.StringDType()
+        cells = [np.array([""], dtype=text)]
+        sizes = [np.empty((0, 2), dtype=np.int32)]
+        while batch := list(islice(numbered_rows, BATCH_ROWS)):
+            if any(any(row[MAX_COLUMNS:]) for _, row in batch):
+                raise Unreadable(f"It has more than {MAX_COLUMNS:,} columns. Save fewer of them.")
+            cells.append(np.array([cell for _, row in batch for cell in row], dtype=text))
+            sizes.append(np.array([(number, len(row)) for number, row in batch], dtype=np.int32))
+        numbers, widths = np.concatenate(sizes).T
+        return cls(numbers, widths, 1 + np.cumsum(widths) - widths, np.concatenate(cells))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, place: int) -> Row:
+        start = self.starts[place]
+        return self.cells[start : start + self.widths[place]].tolist()
+
+    def items(self) -> Iterator[tuple[int, Row]]:
+        return ((int(number), self[place]) for place, number in enumerate(self.numbers))
+
+    def only(self, which: Mask | slice) -> "Rows":
+        numbers, widths, starts = self.numbers[which], self.widths[which], self.starts[which]
+        return replace(self, numbers=numbers, widths=widths, starts=starts)
+
+    def without(self, numbers: Sequence[int]) -> "Rows":
+        return self.only(~np.isin(self.numbers, numbers))
+
+    def column(self, position: int) -> NDArray[Any]:
+        return self.cells[np.where(position < self.widths, self.starts + position, 0)]
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What a file holds. Only a text file has a separator, and only a workbook has sheets."""
+
+    rows: Rows
+    notes: Sequence[str] = ()
+    separator: str = ""
+    sheets: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -49,82 +130,263 @@ class Expected:
 
     names: Sequence[str]
     separator: str
+    categories: frozenset[str]
+
+    def are_named_in(self, row: Row) -> bool:
+        return set(map(normalized, self.names)) <= set(map(normalized, row))
 
 
-def parse(data: Any, layout: Layout, expected: Expected | None = None) -> Parsed:
-    if isinstance(data, str | os.PathLike):
-        return _parse_file(Path(data).expanduser(), layout, expected)
-    return _parse_in_memory(data, layout)
+def _written(rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
+    return ((number, row) for number, row in enumerate(rows, 1) if any(row))
 
 
-def _parse_file(path: Path, layout: Layout, expected: Expected | None) -> Parsed:
-    with _errors_name_the_file(path, layout.sheet):
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(TOO_LARGE)
-        if is_workbook(path):
-            source = read_workbook(path, layout.sheet)
-        else:
-            source = read_text(path, layout.encoding, partial(_separator, layout, expected))
-        header = layout.header
-        if header is None and expected:
-            header = _expected_header(source.grid, expected)
-        block = find_block(source, header, layout.last_row)
-        remove_totals(block, layout.totals)
-        columns = name_columns(block)
-        if not columns:
-            raise ValueError("A table needs rows of numbers. None was found.")
-    notes = (*source.notes, *block.notes)
-    return Parsed(path.name, source, columns, usual_columns(columns), notes)
-
-
-def _parse_in_memory(data: Any, layout: Layout) -> Parsed:
-    if layout != Layout(totals=layout.totals):
-        raise ValueError("header, last_row, sheet, separator and encoding are only for a file.")
-    what, names, rows = named_rows(data)
-    grid = Grid.of_rows(rows)
-    if not names or not grid.last_row:
+def open_in_memory(data: Any) -> tuple[str, Row, Source]:
+    """What to call the data, the names of its columns, and its rows."""
+    if is_pair(data):
+        X, y = (part.reset_index(drop=True) if hasattr(part, "iloc") else part for part in data)
+        what = "the pair (X, y)"
+        columns = named_columns(X) + named_columns(y, name="y")
+    elif isinstance(data, Table) or is_frame(data):
+        what = "the DataFrame" if hasattr(data, "itertuples") else "the data"
+        columns = named_columns(data)
+    else:
+        raise ValueError(
+            "A table must be a file's path, a DataFrame, a dict of columns or a pair (X, y), and "
+            f"this is of type {type(data).__name__}."
+        )
+    lengths = [len(values) for _, values in columns]
+    if len(set(lengths)) > 1:
+        raise ValueError(f"The columns of {what} have lengths {lengths}. Give them one length.")
+    if not any(lengths):
         raise ValueError(f"There is nothing in {what}. Give it rows of numbers.")
-    block = Block(grid, np.arange(1, grid.last_row + 1, dtype=np.intc), names)
-    remove_totals(block, layout.totals)
-    columns = name_columns(block)
-    usual = columns if has_fixed_roles(data) else usual_columns(columns)
-    return Parsed(what, Source(grid), columns, usual, tuple(block.notes))
+    names, values = zip(*columns, strict=True)
+    rows = (list(map(stored_text, row)) for row in zip(*values, strict=True))
+    return what, list(names), Source(Rows.of(enumerate(rows, 1)))
+
+
+def open_text(
+    path: Path, encoding: str | None, separator: str | None, expected: Expected | None
+) -> Source:
+    notes = []
+    if not encoding:
+        encoding = _encoding_of(path)
+        if encoding == "cp1252":
+            notes.append("The text is not Unicode, so its letters are read as Western European.")
+    usual_limit = csv.field_size_limit(MAX_BYTES)
+    try:
+        with path.open(encoding=encoding) as file:
+            lines = map(_checked_line, file)
+            head = _first_lines(lines)
+            if head and OTHER_FORMAT.match(head[0]):
+                raise Unreadable(NOT_A_TABLE)
+            if head and (declared := DECLARED_SEPARATOR.match(head[0])):
+                separator = declared[1]
+                head[0] = "\n"
+            separator = separator or _find_separator(head, expected)
+            rows = Rows.of(_written(_split(chain(head, lines), separator, strict=True)))
+    except (UnicodeError, LookupError):
+        raise _encoding_refusal(f"{path.name} is not in the encoding {encoding!r}.") from None
+    finally:
+        csv.field_size_limit(usual_limit)
+    return Source(rows, [*notes, f"Columns are separated by {SEPARATORS[separator]}."], separator)
+
+
+def _encoding_of(path: Path) -> str:
+    from charset_normalizer import from_path
+
+    # A table has too few words for their spelling to tell one code page from another. These
+    # arguments turn that judgement off, and leave the first encoding that can decode every byte.
+    found = from_path(
+        path,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        preemptive_behaviour=False,
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+    ).best()
+    if found is None:
+        raise _encoding_refusal(f"{path.name} is not a table, or its text is in another encoding.")
+    return found.encoding
+
+
+def _encoding_refusal(problem: str) -> Refusal:
+    return Refusal(problem, "encoding", [Choice(*page) for page in CODE_PAGES.items()])
+
+
+def _checked_line(line: str) -> str:
+    if "\0" in line:
+        raise Unreadable(NOT_A_TABLE)
+    if len(line) > LONGEST_LINE:
+        raise Unreadable("Its lines are too long to be rows. Save fewer columns, as CSV.")
+    return line.lstrip("\ufeff")
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    """Comments and empty lines do not count towards their number."""
+    head: list[str] = []
+    wanted = SAMPLE_ROWS
+    while wanted and (line := next(lines, None)) is not None:
+        head.append(line)
+        if line.strip() and not COMMENT.match(line):
+            wanted -= 1
+    return head
+
+
+def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
+    if separator.startswith(" "):
+        gap = re.compile(rf"[ \t]{{{len(separator)},}}|\t")
+        separator = " " if separator == " " else "\t"
+        lines = (gap.sub(separator, line.strip()) for line in lines)
+    done = 0
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+            yield [cell.strip() for cell in row]
+            done += 1
+    except csv.Error:
+        raise ValueError(
+            f'Row {done + 1:,} has a quotation mark (") with no partner, or in mid-cell. '
+            "Correct it in the file."
+        ) from None
+
+
+def _find_separator(head: list[str], expected: Expected | None) -> str:
+    lines = [line for line in head if line.strip() and not COMMENT.match(line)][-TRIAL_LINES:]
+    likeliest = max(SEPARATORS, key=lambda separator: _score(lines, separator))
+    if expected is None:
+        return likeliest
+    if not expected.names:
+        return expected.separator or likeliest
+    for separator in [likeliest, *SEPARATORS]:
+        names = next(filter(expected.are_named_in, _split(head, separator)), [])
+        if names:  # A lone column must not be split at its commas or spaces.
+            return separator if len(names) > 1 else "\t"
+    return likeliest
+
+
+def _score(lines: list[str], separator: str) -> float:
+    """How many digits a separator sets free as values, in rows of one length.
+
+    In 1,5;20;300 semicolons free all 7 digits. Commas free only the 1, since 5;20;300 is no value.
+    """
+    rows = [row[:MAX_COLUMNS] for row in _split(lines, separator)]
+    is_space = separator.startswith(" ")
+    digits_by_width = Counter[int]()
+    for row in rows:
+        values = "".join(cell for cell in row if is_value(cell))
+        others = "".join(cell for cell in row if not is_value(cell))
+        missed_a_separator = is_space and SEPARATOR_BY_DIGIT.search(others)
+        if len(row) > 1 and not missed_a_separator:
+            digits_by_width[len(row)] += sum(map(str.isdigit, values))
+    if not digits_by_width:
+        return 0
+    width, digits = digits_by_width.most_common(1)[0]
+    score = digits * SPACE_HANDICAP if is_space else digits
+    first_row = next(row for row in rows if len(row) == width)
+    return score if any(map(is_value, first_row)) else score * HEADING_BONUS
+
+
+class Xlsx:
+    def __init__(self, content: bytes) -> None:
+        from openpyxl import load_workbook
+
+        with zipfile.ZipFile(io.BytesIO(content)) as parts:
+            if sum(part.file_size for part in parts.infolist()) > MAX_BYTES:
+                raise Unreadable(TOO_LARGE)
+            if "[Content_Types].xml" not in parts.namelist():
+                raise Unreadable(NOT_A_TABLE)
+        # openpyxl gives either the formulas or their saved values, and never both.
+        self._formulas = load_workbook(io.BytesIO(content), read_only=True)
+        self._values = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        pages = self._formulas.worksheets
+        self.titles = [page.title for page in pages]
+        self.visible = [page.title for page in pages if page.sheet_state == "visible"]
+
+    def rows(self, title: str) -> Iterator[Row]:
+        saved_rows = self._numbered_rows(self._values[title])  # read only as far as is needed
+        for number, cells in self._numbered_rows(self._formulas[title]):
+            row = [stored_text(cell.value) for cell in cells]
+            formulas = [place for place, cell in enumerate(cells) if cell.data_type == "f"]
+            if formulas:
+                saved = next(cells for other, cells in saved_rows if other == number)
+            for place in formulas:
+                is_unsaved = saved[place].value is None and saved[place].data_type == "n"
+                row[place] = UNCALCULATED if is_unsaved else stored_text(saved[place].value)
+            while row and not row[-1]:  # Empty cells may be formatted far to the right.
+                row.pop()
+            yield row
+
+    @staticmethod
+    def _numbered_rows(page: Any) -> Iterator[tuple[int, Any]]:
+        page.reset_dimensions()  # Some programs record a size that is too small.
+        return enumerate(page.iter_rows())
+
+
+class Xls:
+    def __init__(self, content: bytes) -> None:
+        import xlrd
+
+        self._book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO())
+        self.titles = self._book.sheet_names()
+        self.visible = [page.name for page in self._book.sheets() if not page.visibility]
+
+    def rows(self, title: str) -> Iterator[Row]:
+        for cells in self._book.sheet_by_name(title).get_rows():
+            yield [stored_text(self._value(cell)) for cell in cells]
+
+    def _value(self, cell: Any) -> object:
+        import xlrd
+
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            moment = xlrd.xldate_as_datetime(cell.value, self._book.datemode)
+            return moment.time() if cell.value < 1 else moment
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code[cell.value]
+        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+
+
+def is_workbook(path: Path) -> bool:
+    """This goes by what the file holds, whatever its name ends in."""
+    if path.stat().st_size > MAX_BYTES:
+        raise Unreadable(TOO_LARGE)
+    with path.open("rb") as file:
+        return file.read(len(XLS_SIGNATURE)) == XLS_SIGNATURE or zipfile.is_zipfile(file)
 
 
 @contextmanager
-def _errors_name_the_file(path: Path, sheet: str | None) -> Iterator[None]:
+def _workbook(path: Path) -> Iterator[Xlsx | Xls]:
+    content = path.read_bytes()
     try:
-        yield
-    except Refusal:
+        with warnings.catch_warnings(action="ignore"):  # They are about styles.
+            yield Xls(content) if content.startswith(XLS_SIGNATURE) else Xlsx(content)
+    except (Unreadable, Refusal):
         raise
-    except OSError as error:
-        raise ValueError(f"Cannot open {str(path)!r}: {error.strerror}. Check the path.") from None
-    except ValueError as error:
-        what = f"sheet {sheet!r} of {path.name}" if sheet else path.name
-        raise ValueError(f"Cannot read {what}. {error}") from None
+    except Exception as error:  # On a faulty workbook, both libraries raise errors of any type.
+        raise ValueError(
+            "The workbook is damaged, locked by a password, or saved in a way that cannot be read "
+            "here. Open it in a spreadsheet, and save it again as xlsx or CSV (UTF-8)."
+        ) from error
 
 
-def _separator(layout: Layout, expected: Expected | None, head: list[str]) -> str:
-    if layout.separator:
-        return layout.separator
-    if expected:
-        first = expected.separator
-        if first.isspace() and likeliest_separator(head) == "\t":
-            first = "\t"  # Spaces would find the names too, but would split the cells wrongly.
-        for separator in filter(None, [first, *SEPARATORS]):
-            if not expected.names:
-                return separator
-            if any(_has_names(row, expected) for row in split_lines(head, separator)):
-                return separator
-    return likeliest_separator(head)
+def sheet_titles(path: Path) -> list[str]:
+    """The names of a workbook's sheets. Any other file has none."""
+    if not is_workbook(path):
+        return []
+    with _workbook(path) as book:
+        return book.titles
 
 
-def _expected_header(grid: Grid, expected: Expected) -> int | None:
-    first_rows = range(1, min(grid.last_row, SAMPLE_ROWS) + 1)
-    if not expected.names:
-        return 0
-    return next((number for number in first_rows if _has_names(grid.row(number), expected)), None)
+def open_workbook(path: Path, title: str | None) -> Source:
+    with _workbook(path) as book:
+        with_tables = (title for title in book.visible if _holds_table(book.rows(title)))
+        title = title or next(with_tables, book.titles[0])
+        if title not in book.titles:
+            choices = [Choice(name, f"sheet {place}") for place, name in enumerate(book.titles, 1)]
+            raise Refusal(f"{path.name} has no sheet {title!r}.", "sheet", choices)
+        rows = Rows.of(_written(book.rows(title)))
+    notes = [f"Read the sheet {title!r}, one of {book.titles}."] if len(book.titles) > 1 else []
+    return Source(rows, notes, sheets=book.titles)
 
 
-def _has_names(row: list[str], expected: Expected) -> bool:
-    return set(map(loosely, expected.names)) <= set(map(loosely, row))
+def _holds_table(rows: Iterator[Row]) -> bool:
+    filled = (row for row in islice(rows, SAMPLE_ROWS) if sum(map(bool, row)) > 1)
+    return sum(any(map(is_value, row)) for row in filled) > 1

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .in_memory import as_column, is_frame, named_columns
-from .refusal import Choice, Refusal
-from .table import Table
+from .report import Choice, Refusal
+from .table import Table, as_column, is_frame, named_columns
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 FORMULA_STARTS = ("=", "+", "-", "@")
+NEGATIVE_NUMBER = re.compile(r"-[\d.,]+([eE][-+]?\d+)?")
 
 
 def save_csv(path: str | Path, names: Any, columns: Any = None, overwrite: bool = False) -> Path:
@@ -94,5 +95,6 @@ def _columns_of_array(array: NDArray[Any], count: int) -> list[Any]:
 
 def _safe(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets the apostrophe that marks it as text."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
-    return f"'{value}" if is_formula else value
+    if not isinstance(value, str) or NEGATIVE_NUMBER.fullmatch(value):
+        return value
+    return f"'{value}" if value.lstrip().startswith(FORMULA_STARTS) else value

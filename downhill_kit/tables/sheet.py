@@ -1,43 +1,200 @@
-"""The reader's door: `read_sheet` parses a table once, and `load_table` also chooses from it."""
+"""The reader's door: `read_sheet` opens a table once, and `load_table` also chooses its columns."""
 
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from itertools import islice
+from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
-from .choosing import Pick, Picks, choose
-from .codings import learn_coding
-from .columns import Kind
-from .in_memory import from_pair, is_frame, is_pair
-from .loaded import LoadedTable
-from .markup import html_table
-from .new_rows import Recipe
-from .oddities import oddities
-from .opening import Layout, parse
-from .options import Missing, checked_options
-from .parsed import Parsed, assemble, feature_names
-from .refusal import Refusal
-from .table import Table
-from .wording import counted_rows
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from .block import Block, find_block
+from .cells import MARKS, ORDERS, normalized
+from .columns import EPOCH, Column, Encoder, Kind, Options, Reading, name_columns, read_columns
+from .opening import (
+    SAMPLE_ROWS,
+    SEPARATORS,
+    Expected,
+    Integers,
+    Mask,
+    Source,
+    is_workbook,
+    open_in_memory,
+    open_text,
+    open_workbook,
+)
+from .report import Refusal, counted_rows, html_report, html_table, outlier_notes, quoted, some_rows
+from .table import Table, from_pair, is_frame, is_pair
+from .totals import remove_totals
+
+Pick = str | int
+Picks = Pick | Iterable[Pick] | None
+Missing = str | float | Iterable[str | float] | None
 
 PREVIEW_ROWS = 5
+UNUSED_LISTED = 30
+UNKNOWN_LISTED = 5
+SECONDS_A_DAY = 86_400
+FEWEST_COUNTED = 3  # rows, before 1, 2, 3 shows that a column only counts them
+WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0{1,2})?")
+ID_TITLE = re.compile(r"|#|id|no\.?|index|row|row ?names?|unnamed: 0|.*[ _]id", re.IGNORECASE)
+QUANTITY_TITLE = re.compile(r"[a-ctx-z]|[xX]\d|(?i:time|age|(year|month|week|day|hour)s?)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The arguments that settle where a file's data is. None leaves a matter to the file."""
+
+    header: int | None = None
+    last_row: int | None = None
+    totals: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, number, least in (("header", self.header, 0), ("last_row", self.last_row, 1)):
+            if number is not None and not (isinstance(number, Integral) and int(number) >= least):
+                raise ValueError(f"{name}={number!r} is not a row's number. Rows count from 1.")
+        _check_choice("totals", self.totals, ["drop", "keep"])
+        _check_choice("separator", self.separator, list(SEPARATORS))
+
+
+def _check_choice(argument: str, value: object, choices: Sequence[str]) -> None:
+    if value is not None and value not in choices:
+        raise ValueError(f"{argument}={value!r} is not one of {list(choices)}.")
+
+
+def _options(
+    decimal: str | None, dates: str | None, missing: Any, spellings: str | None = None
+) -> Options:
+    _check_choice("decimal", decimal, MARKS)
+    _check_choice("dates", dates, ORDERS)
+    _check_choice("spellings", spellings, ["merge", "keep"])
+    if missing is None:
+        return Options(decimal, dates, None, spellings)
+    is_several = isinstance(missing, Iterable) and not isinstance(missing, str)
+    codes = list(missing) if is_several else [missing]
+    if not all(isinstance(code, str | Real) and not isinstance(code, bool) for code in codes):
+        raise ValueError(f'missing={missing!r} must list numbers or words, such as [-999, "NA"].')
+    return Options(decimal, dates, tuple(str(code).strip() for code in codes), spellings)
+
+
+def _open_file(path: Path, layout: Layout, expected: Expected | None) -> tuple[Source, Block]:
+    try:
+        if is_workbook(path):
+            source = open_workbook(path, layout.sheet)
+        else:
+            source = open_text(path, layout.encoding, layout.separator, expected)
+        header = layout.header
+        if header is None and expected:
+            first_rows = islice(source.rows.items(), SAMPLE_ROWS)
+            named = (number for number, row in first_rows if expected.are_named_in(row))
+            header = next(named, None) if expected.names else 0
+        return source, find_block(source, header, layout.last_row)
+    except Refusal:
+        raise
+    except OSError as error:
+        raise ValueError(f"Cannot open {str(path)!r}: {error.strerror}. Check the path.") from None
+    except ValueError as error:
+        what = f"sheet {layout.sheet!r} of {path.name}" if layout.sheet else path.name
+        raise ValueError(f"Cannot read {what}. {error}") from None
 
 
 class Sheet:
     """The columns of a table. `numeric` names those that are used when none are chosen."""
 
-    def __init__(self, parsed: Parsed) -> None:
-        self._parsed = parsed
-        self.file = parsed.file
-        self.sheets = list(parsed.source.sheets)
-        self.names = tuple(column.name for column in parsed.columns)
-        self.numeric = tuple(column.name for column in parsed.usual)
-        self.textual = tuple(column.name for column in parsed.columns if column.kind is Kind.WORDS)
+    def __init__(self, data: Any, layout: Layout, expected: Expected | None = None) -> None:
+        if isinstance(data, str | os.PathLike):
+            self.file = Path(data).name
+            self.source, block = _open_file(Path(data).expanduser(), layout, expected)
+        elif layout == Layout(totals=layout.totals):
+            self.file, titles, self.source = open_in_memory(data)
+            block = Block(self.source.rows, titles)
+        else:
+            raise ValueError("header, last_row, sheet, separator and encoding are only for a file.")
+        remove_totals(block, layout.totals, expected.categories if expected else ())
+        self.columns = name_columns(block)
+        if not self.columns:
+            raise ValueError(f"{self.file} needs rows of numbers. None was found.")
+        self.rows = block.rows.numbers
+        self.notes = [*self.source.notes, *block.notes]
+        has_fixed_roles = isinstance(data, Table) or is_pair(data)
+        self._usual = self.columns if has_fixed_roles else _usual_columns(self.columns)
+        self.sheets = list(self.source.sheets)
+        self.names = tuple(column.name for column in self.columns)
+        self.numeric = tuple(column.name for column in self._usual)
+        self.textual = tuple(column.name for column in self.columns if column.kind is Kind.WORDS)
 
     def __repr__(self) -> str:
-        return f"{self.file}, {counted_rows(len(self._parsed.rows))}: {'; '.join(self.names)}"
+        return f"{self.file}, {counted_rows(len(self.rows))}: {'; '.join(self.names)}"
 
     def preview(self) -> str:
         """The first few rows, as HTML."""
-        tops = [column.cells.only(slice(PREVIEW_ROWS)) for column in self._parsed.columns]
-        return html_table(self.names, zip(*tops, strict=True))
+        top = self.columns[0].rows.only(slice(PREVIEW_ROWS))
+        cells = [top.column(column.place) for column in self.columns]
+        return html_table(self.names, zip(*cells, strict=True))
+
+    def column(self, pick: Pick) -> Column:
+        """By position, or by a name that fits exactly, loosely, or in another row of headings."""
+        count = len(self.columns)
+        if isinstance(pick, int | np.integer) and -count <= pick < count:
+            return self.columns[pick]
+        if not isinstance(pick, str):
+            raise ValueError(f"No column {pick!r}. Give a name in quotes, or 0 to {count - 1}.")
+        wanted = normalized(pick)
+        found = (
+            [column for column in self.columns if column.name == pick]
+            or [column for column in self.columns if normalized(column.name) == wanted]
+            or [column for column in self.columns if wanted in map(normalized, column.other_names)]
+        )
+        if len(found) == 1:
+            return found[0]
+        names = {normalized(name): name for name in self.names}
+        nearest = [names[key] for key in get_close_matches(wanted, names, cutoff=0)]
+        raise ValueError(f"{self.file} has no column {pick!r}. The nearest names are {nearest}.")
+
+    def _choose(self, target: Pick | None, features: Picks) -> tuple[list[Column], list[str]]:
+        """The target's column and then those of the features, and notes on any defaults."""
+        notes = []
+        if isinstance(features, str) or not isinstance(features, Iterable | None):
+            features = [features]
+        inputs = [] if features is None else list(map(self.column, features))
+        spare = [column for column in self._usual if column not in inputs]
+        if target is not None:
+            output = self.column(target)
+        elif spare:
+            output = spare[-1]
+            notes.append(
+                f"No target= was given, so it is the last column of numbers, {output.name!r}."
+            )
+        else:
+            raise Refusal(f"{self.file} has no column of numbers left to predict.", "target")
+        if features is None:
+            inputs = [column for column in spare if column is not output]
+            notes.append("No features= were given, so they are the other columns of numbers.")
+        if not inputs:
+            raise Refusal(f"There is nothing to predict {output.name!r} from.", "features")
+        chosen = [output, *inputs]
+        name, uses = Counter(column.name for column in chosen).most_common(1)[0]
+        if uses > 1:
+            raise ValueError(f"{name!r} is chosen twice. Use it once, as the target or a feature.")
+        if unused := [self._described(column) for column in self.columns if column not in chosen]:
+            more = f" and {len(unused) - UNUSED_LISTED} more" if len(unused) > UNUSED_LISTED else ""
+            notes.append(f"Not used: {', '.join(unused[:UNUSED_LISTED])}{more}.")
+        return chosen, notes
+
+    def _described(self, column: Column) -> str:
+        if column.kind is not Kind.NUMBERS:
+            return f"{quoted(column.name)} ({column.kind.value})"
+        return quoted(column.name) + ("" if column in self._usual else " (row numbers)")
 
     def table(
         self,
@@ -48,44 +205,30 @@ class Sheet:
         dates: str | None = None,
         missing: Missing = None,
         spellings: str | None = None,
-    ) -> LoadedTable:
+    ) -> "LoadedTable":
         """The chosen columns as numbers, as `load_table` gives them."""
-        parsed = self._parsed
-        options = checked_options(decimal, dates, missing, spellings)
-        chosen, choice_notes = choose(target, features, parsed.columns, parsed.usual, self.file)
+        options = _options(decimal, dates, missing, spellings)
+        chosen, choice_notes = self._choose(target, features)
         kinds = {column: column.kind for column in chosen}
         if chosen[0].kind is Kind.WORDS:  # A target is never made into indicators.
             kinds[chosen[0]] = Kind.NUMBERS
-
-        readings, store = parsed.read(kinds, options, usual_styles={})
-        kept, gaps_note = parsed.complete_rows(readings)
+        readings = read_columns(kinds, options, self.source.separator, self.columns, {})
+        kept, gaps_note = _complete_rows(readings, np.ones(len(self.rows), dtype=bool))
         if not kept.any():
             raise ValueError(f"No row of {self.file} is left. {gaps_note} Choose fuller columns.")
-        unanswered = readings[0].gaps
-        codings = [
-            learn_coding(reading, kinds[reading.column], kept, spellings) for reading in readings
-        ]
-        notes = [*parsed.notes, *choice_notes, gaps_note]
+        encoders = [Encoder.fitted_to(reading, kept, spellings) for reading in readings]
+        values, names = _encode(encoders, readings, kept)
+
+        notes = [*self.notes, *choice_notes, gaps_note or "No rows have missing values."]
         notes += [note for reading in readings for note in reading.notes]
-        notes += [note for coding in codings for note in coding.notes()]
+        notes += [note for encoder in encoders for note in encoder.notes()]
         if options.missing:
             notes.append(f"Taken as missing: {', '.join(options.missing)}.")
         if spellings == "merge":
             notes.append("Words that differ only in case or by a full stop count as the same.")
-
-        values = assemble(codings, readings, kept, store)
-        rows = parsed.rows[kept]
-        names = feature_names(codings)
+        rows = self.rows[kept]
         for name, column_values in zip(names, values.T, strict=True):
-            notes += oddities(name, column_values, rows)
-        recipe = Recipe(
-            codings=tuple(codings[1:]),
-            options=options,
-            separator=parsed.source.separator,
-            titles=tuple(column.title for column in parsed.columns),
-            positions=tuple(map(parsed.columns.index, chosen[1:])),
-            target_position=parsed.columns.index(chosen[0]),
-        )
+            notes += outlier_notes(name, column_values, rows)
         return LoadedTable(
             X=values[:, 1:],
             y=values[:, 0],
@@ -94,9 +237,229 @@ class Sheet:
             file=self.file,
             rows=rows,
             notes=tuple(notes),
-            _recipe=recipe,
-            _read_unanswered=recipe.reader_of(parsed, unanswered),
+            _sheet=self,
+            _chosen=chosen,
+            _encoders=encoders,
+            _options=options,
+            _unanswered=readings[0].gaps,
         )
+
+
+def _usual_columns(columns: list[Column]) -> list[Column]:
+    """The columns that are used when none are named. The last is the target."""
+    numbers = [column for column in columns if column.kind is Kind.NUMBERS]
+    has_names = any(column.title for column in columns)
+    if has_names and columns[0] in numbers and _is_row_id(columns[0], len(numbers) > 2):
+        numbers.remove(columns[0])
+    if len(numbers) > 1:
+        return numbers
+    return [column for column in columns if column.kind in (Kind.DATES, Kind.MEASURES)] + numbers
+
+
+def _is_row_id(column: Column, can_be_spared: bool) -> bool:
+    """Whether it has whole numbers, and is titled like `id` or merely counts the rows."""
+    wholes = [int(found[1]) for cell in column.sample if (found := WHOLE_NUMBER.fullmatch(cell))]
+    if len(wholes) < len(column.sample):
+        return False
+    if column.title.lower() == "no":  # It is also nitric oxide, whose readings do not only rise.
+        return wholes == sorted(set(wholes))
+    if ID_TITLE.fullmatch(column.title):
+        return True
+    counts = wholes[0] in (0, 1) and wholes == list(range(wholes[0], wholes[0] + len(wholes)))
+    is_quantity = QUANTITY_TITLE.fullmatch(column.title)
+    return can_be_spared and counts and len(wholes) >= FEWEST_COUNTED and not is_quantity
+
+
+def _complete_rows(readings: list[Reading], wanted: Mask) -> tuple[Mask, str]:
+    """Which of the wanted rows have no gap, and a note on the others, if there are any."""
+    kept = wanted.copy()
+    counts = []
+    for reading in readings:
+        kept &= ~reading.gaps
+        if count := np.count_nonzero(reading.gaps & wanted):
+            counts.append(f"{count:,} in {reading.column.name!r}")
+    if not counts:
+        return kept, ""
+    out = readings[0].column.rows.numbers[wanted & ~kept]
+    why = f"missing values ({', '.join(counts)})"
+    return kept, f"Left out {len(out):,} of {wanted.sum():,} rows for {why}: {some_rows(out)}."
+
+
+def _encode(
+    encoders: list[Encoder], readings: list[Reading], kept: Mask
+) -> tuple[Array, tuple[str, ...]]:
+    """The kept rows as an array, and the names of its columns."""
+    names = tuple(name for encoder in encoders for name in encoder.features)
+    values = np.empty((np.count_nonzero(kept), len(names)), order="F")
+    start = 0
+    for encoder, reading in zip(encoders, readings, strict=True):
+        stop = start + len(encoder.features)
+        values[:, start:stop] = encoder.encode(reading, kept)
+        start = stop
+    return values, names
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NewRows:
+    """Features X with no targets, each row's number in its file, and notes on the reading."""
+
+    X: Array
+    features: tuple[str, ...]
+    file: str
+    rows: Integers
+    notes: tuple[str, ...]
+    names: tuple[str, ...]  # all the columns of the file, used or not
+    date_columns: dict[str, int]  # the position there of each feature that is a date
+    _sheet: Sheet
+
+    def cells(self, column: Pick) -> list[str]:
+        """The text in any column of these rows, such as an id to save beside each prediction."""
+        return self._sheet.column(column).cells[np.isin(self._sheet.rows, self.rows)].tolist()
+
+    def beside(self, predictions: Iterable[object]) -> list[list[Any]]:
+        """The file's own columns, and then the predictions, with a blank where there is none.
+
+        Every row from the table's first to its last has a line, so that they can be pasted back.
+        """
+        sheet = self._sheet
+        numbers = range(sheet.rows[0], sheet.rows[-1] + 1)
+        rows = sheet.source.rows
+        written = rows.numbers.tolist()
+        columns: list[dict[int, Any]] = [
+            dict(zip(written, rows.column(column.place), strict=True)) for column in sheet.columns
+        ]
+        columns.append(dict(zip(self.rows.tolist(), predictions, strict=True)))
+        return [[column.get(number, "") for number in numbers] for column in columns]
+
+    @property
+    def title(self) -> str:
+        return f"{self.file}, {counted_rows(len(self.rows))} to predict"
+
+    def __repr__(self) -> str:
+        return "\n- ".join([self.title, *self.notes])
+
+    def _repr_html_(self) -> str:
+        return html_report(self.title, self.notes)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LoadedTable(Table):
+    """A Table, with its file's name, each row's number in that file, and notes on the reading."""
+
+    file: str
+    rows: Integers
+    notes: tuple[str, ...]
+    _sheet: Sheet
+    _chosen: list[Column]  # the target's column, and then those of the features
+    _encoders: list[Encoder]  # one for each of those
+    _options: Options
+    _unanswered: Mask  # the rows of the sheet whose target is empty
+
+    def as_target(self, values: ArrayLike) -> list[Any]:
+        """Values of y, such as predictions, in the target's own form: numbers, or else dates."""
+        encoder = self._encoders[0]
+        if encoder.kind is not Kind.DATES:
+            return np.ravel(values).tolist()
+        has_times = np.any((encoder.first_day + self.y) % 1)
+        days = encoder.first_day + np.ravel(values)
+        steps = np.round(days * SECONDS_A_DAY if has_times else days)
+        unit: Any = "s" if has_times else "D"
+        moments = np.datetime64(EPOCH, unit) + steps.astype(f"timedelta64[{unit}]")
+        return [str(moment).replace("T", " ") for moment in moments]
+
+    def to_predict(
+        self,
+        data: Any = None,
+        *,
+        decimal: str | None = None,
+        dates: str | None = None,
+        missing: Missing = None,
+        **layout: Any,
+    ) -> NewRows:
+        """Rows to predict for, with the same columns and categories as this table.
+
+        `data` is a second file's path, a DataFrame or a dict of columns, and the other arguments
+        are those of `load_table`, less `spellings`, which stays as it was for this table.
+        With no `data`, it gives this file's rows whose target is empty.
+        """
+        if data is None:
+            return self._new_rows(self._sheet, self._chosen[1:], self._options, self._unanswered)
+        options = _options(decimal, dates, missing, self._options.spellings or "keep")
+        if missing is None:
+            options = replace(options, missing=self._options.missing)
+        titles = [column.title for column in self._chosen[1:] if column.title]
+        levels = (normalized(level) for encoder in self._encoders for level in encoder.levels)
+        expected = Expected(titles, self._sheet.source.separator, frozenset(levels))
+        sheet = Sheet(data, Layout(**layout), expected)
+        every_row = np.ones(len(sheet.rows), dtype=bool)
+        new = self._new_rows(sheet, self._features_in(sheet), options, every_row, sheet.notes)
+        if not len(new.rows):
+            raise ValueError(f"No row of {sheet.file} can be predicted. {' '.join(new.notes)}")
+        return new
+
+    def _features_in(self, sheet: Sheet) -> list[Column]:
+        """Another sheet's columns for the features: by name, or by position if they had none."""
+        target, *features = self._chosen
+        if all(column.title for column in features):
+            return [sheet.column(column.name) for column in features]
+        own = list(self._sheet.columns)
+        if len(sheet.columns) == len(own) - 1:
+            own.remove(target)
+        if len(sheet.columns) != len(own):
+            raise ValueError(
+                f"{sheet.file} has {len(sheet.columns)} columns. As they are known by their "
+                f"places, it needs the same {len(own)}, or all of them but the target."
+            )
+        return [sheet.columns[own.index(column)] for column in features]
+
+    def _new_rows(
+        self,
+        sheet: Sheet,
+        columns: list[Column],
+        options: Options,
+        wanted: Mask,
+        notes: Sequence[str] = (),
+    ) -> NewRows:
+        encoders = dict(zip(columns, self._encoders[1:], strict=True))
+        separator = sheet.source.separator
+        is_same_form = separator == self._sheet.source.separator
+        kinds = {column: encoder.kind for column, encoder in encoders.items()}
+        styles = {
+            column: encoder.style
+            for column, encoder in encoders.items()
+            if is_same_form or encoder.kind is Kind.DATES
+        }
+        readings = read_columns(kinds, options, separator, sheet.columns, styles)
+        kept, gaps_note = _complete_rows(readings, wanted)
+        notes = [*notes, gaps_note, *(note for reading in readings for note in reading.notes)]
+        for encoder, reading in zip(encoders.values(), readings, strict=True):
+            if encoder.kind is not Kind.WORDS:
+                continue
+            unknown = kept & (encoder.levels_in(reading) < 0)
+            if unknown.any():
+                kept &= ~unknown
+                words = sorted(set(reading.column.cells[unknown]))[:UNKNOWN_LISTED]
+                notes.append(
+                    f"Left out {some_rows(sheet.rows[unknown])}, where {encoder.name!r} is "
+                    f"{quoted(*words)}. The fit knows only {quoted(*encoder.levels)}."
+                )
+        X, features = _encode(list(encoders.values()), readings, kept)
+        dates = {
+            encoder.name: sheet.columns.index(column)
+            for column, encoder in encoders.items()
+            if encoder.kind is Kind.DATES
+        }
+        said = tuple(filter(None, notes)) if wanted.any() else ()
+        return NewRows(X, features, sheet.file, sheet.rows[kept], said, sheet.names, dates, sheet)
+
+    def _title(self) -> str:
+        return f"{self.file}, {super().__repr__()}"
+
+    def __repr__(self) -> str:
+        return "\n- ".join([self._title(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        return html_report(self._title(), self.notes)
 
 
 def read_sheet(
@@ -109,8 +472,8 @@ def read_sheet(
     separator: str | None = None,
     encoding: str | None = None,
 ) -> Sheet:
-    """Parse a table once, so that columns can be chosen from it. See `load_table`."""
-    return Sheet(parse(path, Layout(header, last_row, totals, sheet, separator, encoding)))
+    """Open a table once, so that columns can be chosen from it. See `load_table`."""
+    return Sheet(path, Layout(header, last_row, totals, sheet, separator, encoding))
 
 
 def load_table(
@@ -146,7 +509,7 @@ def load_table(
     encoding   such as "cp1251", for text that is neither Unicode nor Western European
     """
     layout = Layout(header, last_row, totals, sheet, separator, encoding)
-    whole = Sheet(parse(path, layout))
+    whole = Sheet(path, layout)
     return whole.table(target, features, decimal, dates=dates, missing=missing, spellings=spellings)
 
 

@@ -1,197 +1,205 @@
-"""Rows of totals and means, which would ruin a fit."""
+"""The end of step 2: taking out rows of totals and means, which would ruin a fit.
+
+A label alone is no proof, since Total is also a firm, and Average a grade. Nor is arithmetic alone.
+A row with both is taken out. With only one, the user is asked if a total is still likely.
+"""
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection
 from math import isclose, isnan
 
 import numpy as np
 
 from ..arrays import Array
 from .block import Block
-from .grid import places_of
-from .number_columns import MARKS, read_numbers
-from .refusal import Choice, Refusal
-from .spelling import is_number, is_value, is_word, value_of
-from .wording import quoted_row, some_rows
+from .cells import MARKS, form_of, is_value, is_word, normalized, value_of
+from .opening import Rows
+from .report import Choice, Refusal, quoted_row, some_rows
 
-LABEL_WORD = re.compile(rb"total|sum|mean|average|avg|median|all\b|world")
-SUM_WORD = r"(grand |sub[- ]?)?totals?|sum"
-MEAN_WORD = r"mean|average|avg|median"
-SUM_LABEL = re.compile(rf"({SUM_WORD})\b\W*(\w+\W*){{0,3}}|(\S+ ){{1,3}}({SUM_WORD}):?", re.I)
-WHOLE_LABEL = re.compile(r"all|overall|world", re.I)
-MEAN_LABEL = re.compile(rf"({MEAN_WORD})\b.*|\S+ ({MEAN_WORD}):?", re.I)
-BARE_MEAN_LABEL = re.compile(rf"({MEAN_WORD})[.:]?", re.I)
-OTHER_LABEL = re.compile(r"(count|min(imum)?|max(imum)?|sd|std?\.? ?dev|std)[.:]?", re.I)
+SUM = r"(grand |sub[- ]?)?totals?|sum"
+MEAN = r"mean|average|avg|median"
+BARE_SUM = re.compile(rf"({SUM})\W*")
+BARE_MEAN = re.compile(rf"({MEAN})\W*")
+SUM_LABEL = re.compile(rf"({SUM})\b.*|.* ({SUM}):?|all|overall|world")
+MEAN_LABEL = re.compile(rf"({MEAN})\b.*|\S+ ({MEAN}):?")
+STATISTIC = re.compile(r"(count|min(imum)?|max(imum)?|sd|std?\.? ?dev|std)[.:]?")
+ANY_LABEL = re.compile(rf"total|sum|{MEAN}|all\b|world")  # to pass quickly over other rows
 
 SUM_TOLERANCE = 1e-3  # The rounding of the cells above builds up in a sum.
 MEAN_TOLERANCE = 1e-9
 HALF_A_UNIT = 0.501  # of a cell's last digit
+RARE_SHARE = 1 / 200  # of the rows
 FEWEST_FOR_UNLABELLED = 3  # Among fewer rows, one is too often the sum of the others by chance.
 
 
-def remove_totals(block: Block, totals: str | None) -> None:
-    """Take out the rows that prove to be totals. Those that only may be need `totals`."""
-    if totals not in (None, "keep", "drop"):
-        raise ValueError(f'totals={totals!r} is neither "keep" nor "drop".')
+def remove_totals(block: Block, totals: str | None, categories: Collection[str] = ()) -> None:
+    """`categories` are words that are known to be data, whatever they sound like."""
     if totals == "keep":
         return
-    sure, doubtful = _find_totals(block)
+    sure, doubtful = _find_totals(block.rows, categories)
     if doubtful and totals is None:
-        numbers = block.rows[doubtful]
+        where = some_rows(block.rows.numbers[doubtful])
+        first = quoted_row(block.rows[doubtful[0]])
         raise Refusal(
-            f"Totals or means, and not data, may stand in {some_rows(numbers)}: "
-            f"{quoted_row(block.grid.row(numbers[0]))}.",
+            f"Totals or means, and not data, may stand in {where}: {first}.",
             "totals",
             [Choice("drop", "leave such rows out"), Choice("keep", "every row is data")],
         )
-    if places := sorted(sure + doubtful):
-        block.notes.append(
-            f"Passed over as the totals or means of others: {some_rows(block.rows[places])}."
-        )
-        block.rows = np.delete(block.rows, places)
+    if numbers := block.rows.numbers[sorted(sure + doubtful)].tolist():
+        block.notes.append(f"Passed over as the totals or means of others: {some_rows(numbers)}.")
+        block.rows = block.rows.without(numbers)
 
 
-def _find_totals(block: Block) -> tuple[list[int], list[int]]:
-    """The places, among the block's rows, of the sure totals and of the doubtful ones."""
-    labels = _labels(block)
-    if len(labels) == len(block.rows):  # Then they are a kind of data, and total nothing here.
+def _find_totals(rows: Rows, categories: Collection[str]) -> tuple[list[int], list[int]]:
+    """The places, among the rows, of the sure totals and of the doubtful ones."""
+    labels = {place: label for place, label in _labels(rows).items() if label not in categories}
+    if len(labels) == len(rows):  # Then they are a kind of data, and total nothing here.
         return [], []
-    foot = _statistics_at_foot(block, labels)
-    arithmetic = Arithmetic(block, not_data=[*labels, *foot])
-    sure, doubtful = _judge_labelled(labels, arithmetic)
+    foot = _statistics_at_foot(rows, labels)
+    sums = Sums(rows, not_data={*labels, *foot})
+    places_by_label = defaultdict(list)
+    for place, label in labels.items():
+        places_by_label[label].append(place)
+
+    sure: set[int] = set()
+    doubtful: set[int] = set()
+    for label, places in places_by_label.items():
+        way = "mean" if MEAN_LABEL.fullmatch(label) else "sum"
+        checks = [sums.checks(place, way) for place in places]
+        at_foot = foot.issuperset(places)
+        if all(any(_adds_up(check, way) for check in row_checks) for row_checks in checks):
+            sure.update(places)
+            continue
+        if way == "mean":
+            is_likely = at_foot and bool(BARE_MEAN.fullmatch(label))
+        elif BARE_SUM.fullmatch(label) and (at_foot or len(places) > RARE_SHARE * len(rows)):
+            is_likely = True
+        else:  # Some of its numbers may be sums, beside a year or a share that is not.
+            is_likely = any("sum" in ways for check in checks[0] for ways in check)
+        if is_likely:
+            doubtful.update(places)
 
     # The statistics at the foot stand or fall together.
-    other_statistics = foot - set(labels)  # such as Min, and then Max
     if sure & foot:
         sure |= foot
-    elif doubtful & foot or len(other_statistics) > 1:
+    elif doubtful & foot or len(foot - set(labels)) > 1:  # such as Min, and then Max
         doubtful |= foot
-    elif arithmetic.last_is_unlabelled_total():
-        doubtful.add(len(block.rows) - 1)
-    doubtful.update(_sums_with_no_label(block, not_data=[*sure, *doubtful]))
+    doubtful.update(_unlabelled_sums(rows, not_data=sure | doubtful))
     return sorted(sure), sorted(doubtful - sure)
 
 
-def _judge_labelled(labels: dict[int, str], arithmetic: "Arithmetic") -> tuple[set[int], set[int]]:
-    """The places of the labelled rows that add up, and of those that only sound like totals.
-
-    A label alone is no proof: Total is also a firm, and Average a grade that many rows share.
-    """
-    places_by_label: dict[str, list[int]] = {}
-    for place, label in labels.items():
-        places_by_label.setdefault(label.casefold(), []).append(place)
-    sure = set()
-    doubtful = set()
-    for label, places in places_by_label.items():
-        way = "mean" if MEAN_LABEL.fullmatch(label) else "sum"
-        is_a_lone_mean = BARE_MEAN_LABEL.fullmatch(label) and len(places) == 1
-        if all(arithmetic.adds_up(place, way) for place in places):
-            sure.update(places)
-        elif SUM_LABEL.fullmatch(label) or is_a_lone_mean:
-            doubtful.update(places)
-    return sure, doubtful
+def _adds_up(check: list[set[str]], way: str) -> bool:
+    """Beside its sums, a row of totals may give a mean."""
+    if way == "mean":
+        return all("mean" in ways for ways in check)
+    return all(check) and any("sum" in ways for ways in check)
 
 
-def _sums_with_no_label(block: Block, not_data: list[int]) -> list[int]:
-    """The rows that lack the word that the others start with, if every one of them is a sum."""
-    first_cells = block.cells(0)
-    if not is_word(first_cells[0]):
-        return []
-    starts, ends = first_cells.spans()
-    places = np.flatnonzero(starts == ends).tolist()
-    arithmetic = Arithmetic(block, not_data=[*places, *not_data])
-    return places if all(arithmetic.adds_up(place, "sum") for place in places) else []
-
-
-def _labels(block: Block) -> dict[int, str]:
-    """Each row that is labelled like a total or a mean, by its place, and that label."""
+def _labels(rows: Rows) -> dict[int, str]:
+    """Each row of numbers that is labelled like a total or a mean, by its place, and that label."""
     labels = {}
-    numbers = block.grid.rows_with_word(LABEL_WORD)
-    for number, place in zip(numbers, places_of(numbers, block.rows).tolist(), strict=True):
-        row = block.grid.row(number)
-        if number in block.rows[place : place + 1] and any(map(is_number, row)):
-            for cell in row:
-                if any(label.fullmatch(cell) for label in (SUM_LABEL, WHOLE_LABEL, MEAN_LABEL)):
+    for place in range(len(rows)):
+        row = rows[place]
+        if ANY_LABEL.search(" ".join(row).lower()) and "number" in map(form_of, row):
+            for cell in map(normalized, row):
+                if SUM_LABEL.fullmatch(cell) or MEAN_LABEL.fullmatch(cell):
                     labels[place] = cell
     return labels
 
 
-def _statistics_at_foot(block: Block, labels: dict[int, str]) -> set[int]:
+def _statistics_at_foot(rows: Rows, labels: dict[int, str]) -> set[int]:
     """The last rows of numbers, so long as each has a label of its own, such as Total or SD."""
     foot: dict[str, int] = {}
-    for place in range(len(block.rows) - 1, 0, -1):
-        row = block.grid.row(block.rows[place])
-        if not any(map(is_value, row)):
-            continue
-        label = labels.get(place) or next(filter(OTHER_LABEL.fullmatch, row), None)
-        if label is None or label in foot:
-            break
-        foot[label] = place
+    for place in range(len(rows) - 1, 0, -1):
+        cells = list(map(str.lower, rows[place]))
+        if any(map(is_value, cells)):
+            label = labels.get(place) or next(filter(STATISTIC.fullmatch, cells), None)
+            if label is None or label in foot:
+                break
+            foot[label] = place
     return set(foot.values())
 
 
-class Arithmetic:
+def _unlabelled_sums(rows: Rows, not_data: set[int]) -> list[int]:
+    """Rows that lack the others' first word, or a last row with a word or gap, if all are sums."""
+    last = len(rows) - 1
+    candidates = []
+    if is_word(rows[0][0]):
+        candidates.append(np.flatnonzero(rows.column(0) == "").tolist())
+    if last >= FEWEST_FOR_UNLABELLED and not not_data and not all(map(is_value, rows[last])):
+        candidates.append([last])
+    for places in filter(None, candidates):
+        sums = Sums(rows, not_data={*places, *not_data})
+        if all(map(sums.is_all_sums, places)):
+            return places
+    return []
+
+
+class Sums:
     """Checks a row's numbers against the rows of data that it may sum up."""
 
-    def __init__(self, block: Block, not_data: list[int]) -> None:
-        self._block = block
-        self._not_data = not_data
-        self._stops = sorted({-1, *not_data, len(block.rows)})  # A group lies between two of these.
-        self._data: dict[tuple[int, str], Array] = {}
+    def __init__(self, rows: Rows, not_data: set[int]) -> None:
+        self._rows = rows
+        self._not_data = list(not_data)
+        self._stops = sorted({-1, *not_data, len(rows)})  # A group lies between two of these.
+        self._running: dict[tuple[int, str], tuple[Array, Array]] = {}
 
-    def adds_up(self, place: int, way: str) -> bool:
-        """Whether the row sums up its own group, above or below it, or all the data."""
+    def checks(self, place: int, way: str) -> list[list[set[str]]]:
+        """For each group that the row may sum up, what each of its numbers is to that group."""
+        numbers = self._numbers(place)
+        groups = self._groups(place, way)
+        return [[self._ways(column, cell, group) for column, cell in numbers] for group in groups]
+
+    def is_all_sums(self, place: int) -> bool:
+        numbers = self._numbers(place)
+        return any(re.search("[1-9]", cell) for _, cell in numbers) and any(
+            all("sum" in self._ways(column, cell, group) for column, cell in numbers)
+            for group in self._groups(place, "sum")
+        )
+
+    def _numbers(self, place: int) -> list[tuple[int, str]]:
+        cells = enumerate(self._rows[place])
+        return [(column, cell) for column, cell in cells if form_of(cell) in ("number", "measure")]
+
+    def _groups(self, place: int, way: str) -> list[range]:
+        """The rows just above, those just below, and all. Midway, a mean of all is only chance."""
         stop = bisect_left(self._stops, place)
-        above = slice(self._stops[stop - 1] + 1, place)
-        below = slice(place + 1, self._stops[stop + 1])
-        numbers = self._numbers_in(place)
-        for group in (above, below, slice(None)):
-            ways = [self._ways(cell, column, group) for column, cell in numbers.items()]
-            if way == "sum":  # Beside its sums, such a row may give a mean.
-                agrees = all(ways) and any("sum" in found for found in ways)
-            else:
-                agrees = all("mean" in found for found in ways)
-            if ways and agrees:
-                return True
-        return False
+        above = range(self._stops[stop - 1] + 1, place)
+        below = range(place + 1, self._stops[stop + 1])
+        if way == "mean" and above and below:
+            return [above, below]
+        return [above, below, range(len(self._rows))]
 
-    def last_is_unlabelled_total(self) -> bool:
-        """Whether the last row has a word or a gap, and its numbers are all sums."""
-        last = len(self._block.rows) - 1
-        row = self._block.grid.row(self._block.rows[last])
-        numbers = self._numbers_in(last)
-        if last < FEWEST_FOR_UNLABELLED or not numbers or all(map(is_value, row)):
-            return False
-        sums = ("sum" in self._ways(cell, column, slice(last)) for column, cell in numbers.items())
-        return all(sums) and any(re.search("[1-9]", cell) for cell in numbers.values())
-
-    def _numbers_in(self, place: int) -> dict[int, str]:
-        row = self._block.grid.row(self._block.rows[place])
-        return {column: cell for column, cell in enumerate(row) if is_number(cell)}
-
-    def _ways(self, cell: str, column: int, group: slice) -> set[str]:
+    def _ways(self, column: int, cell: str, group: range) -> set[str]:
         """Which of "sum" and "mean" the cell is, to its last digit, with either decimal mark."""
         ways = set()
         for mark in MARKS:
             claim = value_of(cell, mark)
             if isnan(claim):
                 continue
-            values = self._data_in(column, mark)[group]
-            values = values[np.isfinite(values)]
-            if len(values) < 2:
-                continue
+            totals, counts = self._running_totals(column, mark)
+            total = float(totals[group.stop]) - float(totals[group.start])
+            count = counts[group.stop] - counts[group.start]
             decimals = sum(map(str.isdigit, cell.partition(mark)[2]))
             rounding = HALF_A_UNIT * 0.1**decimals
-            if isclose(claim, values.sum(), rel_tol=SUM_TOLERANCE, abs_tol=rounding):
+            if count > 1 and isclose(claim, total, rel_tol=SUM_TOLERANCE, abs_tol=rounding):
                 ways.add("sum")
-            if isclose(claim, values.mean(), rel_tol=MEAN_TOLERANCE, abs_tol=rounding):
+            if count > 1 and isclose(
+                claim, total / count, rel_tol=MEAN_TOLERANCE, abs_tol=rounding
+            ):
                 ways.add("mean")
         return ways
 
-    def _data_in(self, column: int, mark: str) -> Array:
-        """The column with this decimal mark, and NaN in the rows that are not data."""
-        if (column, mark) not in self._data:
-            values = read_numbers(self._block.cells(column), mark).values
+    def _running_totals(self, column: int, mark: str) -> tuple[Array, Array]:
+        """The sum and the count of the column's numbers that come before each place."""
+        if (column, mark) not in self._running:
+            values = np.fromiter(
+                (value_of(cell, mark) for cell in self._rows.column(column)), float
+            )
             values[self._not_data] = np.nan
-            self._data[column, mark] = values
-        return self._data[column, mark]
+            values = np.append(np.nan, values)
+            with np.errstate(all="ignore"):
+                self._running[column, mark] = np.nancumsum(values), np.cumsum(~np.isnan(values))
+        return self._running[column, mark]

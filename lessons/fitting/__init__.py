@@ -1,4 +1,4 @@
 """`fit`: the course's mathematics, made safe for raw data. Read fitter.py first."""
 
 from .fitter import Fit, fit
-from .intake import examples
+from .validation import examples

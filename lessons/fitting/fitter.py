@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..maths import Array, Status
-from . import intake, solvers, verdict
+from . import convergence, solvers, validation
 from .geometry import Bowl
 from .progress import progress_line
 from .zscores import ZScores
@@ -28,15 +28,15 @@ class Fit:
     steps: int
     notes: tuple[str, ...]
     names: tuple[str, ...]
-    _middle_row: Array  # the mean of each feature
-    _middle_prediction: float
+    _mean_row: Array  # the mean of each feature
+    _mean_prediction: float
     _may_be_zero: NDArray[np.bool_]  # the entries of theta that cannot be told from zero
 
     def predict(self, X: ArrayLike) -> Array:
         """One prediction for each row of X. Named columns are matched by name."""
-        rows = intake.new_rows(X, self.names, n=len(self.theta) - 1)
+        rows = validation.new_rows(X, self.names, n=len(self.theta) - 1)
         # From the middle of the data, since a huge intercept would swallow the last digits.
-        return self._middle_prediction + (rows - self._middle_row) @ self.theta[1:]
+        return self._mean_prediction + (rows - self._mean_row) @ self.theta[1:]
 
     def __repr__(self) -> str:
         entries = np.where(self._may_be_zero, 0, self.theta)
@@ -52,21 +52,21 @@ def fit(X: ArrayLike, y: ArrayLike, method: str = "normal", names: Sequence[str]
     """Fit y ≈ θ0 + θ1 x1 + ... by "normal", "batch" or "sgd". X needs no column of ones."""
     if method not in METHODS:
         raise ValueError(f'There is no method {method!r}. Use "normal", "batch" or "sgd".')
-    names = intake.column_names(X, names)
-    X, y = intake.examples(X, y, names)
+    names = validation.column_names(X, names)
+    X, y = validation.examples(X, y, names)
 
     with progress_line() as report:
         data = ZScores(X, y, report)
         bowl = Bowl(data, TRUST_H_UP_TO[method])
         for steps, scaled_theta in METHODS[method](bowl):
             report(f"step {steps:,} of at most {solvers.MOST_STEPS:,}")
-            status = verdict.judge(bowl, scaled_theta, method)
+            status = convergence.status_of(bowl, scaled_theta, method)
             if status != "out of steps":
                 break
 
     with np.errstate(all="ignore"):
         theta = data.in_units(scaled_theta)
-    may_be_zero = verdict.may_be_zero(bowl, scaled_theta, method)
+    may_be_zero = convergence.may_be_zero(bowl, scaled_theta, method)
     too_large = ~np.isfinite(theta)
     too_small = ~may_be_zero & (np.abs(theta) < sys.float_info.min)
     if too_large.any() or too_small.any():
@@ -75,9 +75,9 @@ def fit(X: ArrayLike, y: ArrayLike, method: str = "normal", names: Sequence[str]
         theta=theta,
         status=status,
         steps=steps,
-        notes=verdict.notes_on(bowl, method, status, names),
+        notes=convergence.notes_on(bowl, method, status, names),
         names=names,
-        _middle_row=data.centre[:-1],
-        _middle_prediction=data.centre[-1] + scaled_theta[0] * data.spread[-1],
+        _mean_row=data.centre[:-1],
+        _mean_prediction=data.centre[-1] + scaled_theta[0] * data.spread[-1],
         _may_be_zero=may_be_zero,
     )

@@ -60,8 +60,8 @@ class Bowl:
             return None
         directions = eigenvectors.T
         roots = np.sqrt(curvatures)
-        pull = self.data.products[self.used, -1]  # X'y / m
-        return Axes(directions, roots, targets=directions @ pull / roots)
+        X_times_y = self.data.products[self.used, -1]  # X'y / m
+        return Axes(directions, roots, targets=directions @ X_times_y / roots)
 
     def _axes_from_rows(self) -> Axes:
         """The axes, from the R of the data's QR factorisation. This squares nothing."""
@@ -80,8 +80,8 @@ class Bowl:
         # A column that is far from zero is rounded more coarsely, and long sums add to that.
         offsets = np.append(0, np.abs(self.data.centre) / self.data.spread)[self.used]
         rounding = EPSILON * (1 + offsets + self.data.m / BLOCK)
-        doubt = ROUNDINGS * np.abs(axes.directions) @ rounding
-        curved = axes.roots > np.minimum(doubt, ALWAYS_CURVED)
+        uncertainty = ROUNDINGS * np.abs(axes.directions) @ rounding
+        curved = axes.roots > np.minimum(uncertainty, ALWAYS_CURVED)
         return Axes(axes.directions[curved], axes.roots[curved], axes.targets[curved])
 
     def collinear_columns(self) -> NDArray[np.intp]:

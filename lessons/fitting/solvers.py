@@ -14,49 +14,49 @@ from .zscores import BLOCK, ZScores
 ROUND = 50  # steps between one look at the gradient and the next
 MOST_STEPS = 10_000
 
-MOST_POLISHED = 20_000  # cells of X; long decimals are slow
-POLISH_DIGITS = 50
-POLISH_STEPS = 2
+MOST_REFINED = 20_000  # cells of X; long decimals are slow
+REFINEMENT_DIGITS = 50
+REFINEMENT_STEPS = 2
 
 USUAL_BATCH = 256  # rows
 FEWEST_BATCHES = 4  # in an epoch: a small table gets smaller batches
 MOST_BATCHES = 200  # and a large table larger ones
 
-Guesses = Iterator[tuple[int, Array]]
+Iterates = Iterator[tuple[int, Array]]
 
 
-def normal(bowl: Bowl) -> Guesses:
+def normal(bowl: Bowl) -> Iterates:
     """The bottom of the bowl, by algebra."""
     lengths = np.linalg.norm(bowl.A, axis=1)  # Evened out, so that no short row is taken for zero.
     inverse = maths.least_squares(bowl.A / lengths[:, None], np.diag(1 / lengths))
     inverse[1:][bowl.data.constant] = 0  # exactly, since unscaling could magnify a speck
     theta = inverse @ bowl.b
-    if not bowl.from_H and bowl.data.X.size <= MOST_POLISHED:
-        theta = _polished(theta, bowl, inverse)
+    if not bowl.from_H and bowl.data.X.size <= MOST_REFINED:
+        theta = _refined(theta, bowl, inverse)
     yield 0, theta
 
 
-def _polished(theta: Array, bowl: Bowl, inverse_of_A: Array) -> Array:
+def _refined(theta: Array, bowl: Bowl, inverse_of_A: Array) -> Array:
     """Correct a theta that round-off has left a little way up a ravine's side.
 
     A gradient worked out in long decimals shows how far, and a step of H^-1 times that gradient
     leads to the bottom.
     """
     decimals: Any = np.frompyfunc(Decimal, 1, 1)
-    with localcontext(Context(prec=POLISH_DIGITS)):
+    with localcontext(Context(prec=REFINEMENT_DIGITS)):
         raw = decimals(np.column_stack([bowl.data.X, bowl.data.y]))
         scaled = (raw - decimals(bowl.data.centre)) / decimals(bowl.data.spread)
         X = np.insert(scaled[:, :-1], 0, values=1, axis=1)
         y = scaled[:, -1]
-        for _ in range(POLISH_STEPS):
+        for _ in range(REFINEMENT_STEPS):
             grad = maths.gradient(X, y, decimals(theta)).astype(float)
             theta = theta - len(bowl.A) * inverse_of_A @ (grad @ inverse_of_A)
     return theta
 
 
-def batch(bowl: Bowl) -> Guesses:
+def batch(bowl: Bowl) -> Iterates:
     """Descent with momentum on all the rows at once."""
-    alpha, beta = _safe_rates(bowl, noise=0)
+    alpha, beta = _safe_rates(bowl, row_curvature=0)
     update = maths.momentum(maths.batch_slope(bowl.A, bowl.b), alpha, beta)
     theta = np.zeros(bowl.A.shape[1])
     for steps in range(ROUND, MOST_STEPS + 1, ROUND):
@@ -64,7 +64,7 @@ def batch(bowl: Bowl) -> Guesses:
         yield steps, theta
 
 
-def sgd(bowl: Bowl) -> Guesses:
+def sgd(bowl: Bowl) -> Iterates:
     """Descent on shuffled mini-batches. Each round's average is the next round's anchor."""
     X, y = _all_rows(bowl.data)
     m = len(y)
@@ -72,7 +72,7 @@ def sgd(bowl: Bowl) -> Guesses:
     size = min(size, m // FEWEST_BATCHES + 1)
     rows = maths.batches(m, size, seed=0)
     squared_lengths = np.einsum("ij,ij->i", X, X)  # of each row, with no copy of X
-    alpha, beta = _safe_rates(bowl, noise=squared_lengths.max() / size)
+    alpha, beta = _safe_rates(bowl, row_curvature=squared_lengths.max() / size)
 
     true_slope = maths.batch_slope(bowl.A, bowl.b)
     slope = maths.stochastic_slope(X, y, rows)
@@ -98,9 +98,9 @@ def _all_rows(data: ZScores) -> tuple[Array, Array]:
     return X, y
 
 
-def _safe_rates(bowl: Bowl, noise: float) -> tuple[float, float]:
-    """A safe alpha and beta, if one row can add as much as `noise` to a batch's curvature."""
-    alpha = 1 / (bowl.steepest + noise)  # half the limit
+def _safe_rates(bowl: Bowl, row_curvature: float) -> tuple[float, float]:
+    """A safe alpha and beta. `row_curvature` is the most that a row adds to a batch's H."""
+    alpha = 1 / (bowl.steepest + row_curvature)  # half the limit
     beta_before_swinging = (1 - (alpha * bowl.flattest) ** 0.5) ** 2  # in the flattest direction
-    beta_before_noise_builds = 1 - alpha * noise
+    beta_before_noise_builds = 1 - alpha * row_curvature
     return alpha, min(beta_before_swinging, beta_before_noise_builds)

@@ -31,15 +31,17 @@ class ZScores:
     def _scale_roughly(self) -> None:
         """Find each column's mean and rough size. Nothing is squared, so any units will do."""
         self.centre = np.append(self.X[0], self.y[0])  # the first row, until the mean is known
-        mean_gap = np.zeros(len(self.centre))
-        largest_gap = np.zeros(len(self.centre))
+        mean_offset = np.zeros(len(self.centre))
+        largest_offset = np.zeros(len(self.centre))
         for block in self._centred_blocks():
-            gaps = block[:, 1:]
-            mean_gap += np.ones(len(gaps)) @ gaps / self.m  # several times quicker than sum
-            largest_gap = np.maximum(largest_gap, np.abs(gaps, out=gaps).max(axis=0))
-        self.constant = largest_gap[:-1] <= LAST_DIGITS * np.abs(self.centre[:-1])
-        self.centre += mean_gap
-        self.spread = np.where(largest_gap > 0, largest_gap, 1)
+            offsets = block[:, 1:]
+            mean_offset += (
+                np.ones(len(offsets)) @ offsets / self.m
+            )  # several times quicker than sum
+            largest_offset = np.maximum(largest_offset, np.abs(offsets, out=offsets).max(axis=0))
+        self.constant = largest_offset[:-1] <= LAST_DIGITS * np.abs(self.centre[:-1])
+        self.centre += mean_offset
+        self.spread = np.where(largest_offset > 0, largest_offset, 1)
 
     def _scale_exactly(self) -> None:
         """Squares are now safe, so make each spread a standard deviation."""

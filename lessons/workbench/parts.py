@@ -6,7 +6,7 @@ from typing import Any
 from ipywidgets import Box
 
 from downhill_kit.tables import Refusal
-from downhill_kit.tables.markup import NO_MATHS
+from downhill_kit.tables.report import NO_MATHS
 
 WIDE = {"width": "27em", "max_width": "98%"}
 ALERT_STYLE = "font-weight: 600; border-left: 4px solid #e73; padding: 0.3em 0.8em"

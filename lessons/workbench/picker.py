@@ -92,7 +92,7 @@ class Picker:
     def _list_sheets(self) -> None:
         titles = []
         with suppress(*FILE_ERRORS):
-            titles = sheet_titles(self.file) if self.file else []
+            titles = sheet_titles(Path(self.file).expanduser()) if self.file else []
         self._is_listing = True
         self.sheet.options = [ANY_SHEET, *((title, title) for title in titles)]
         self.sheet.value = self._wanted_sheet if self._wanted_sheet in titles else ""

@@ -8,8 +8,7 @@ import ipywidgets as widgets
 
 from downhill_kit.live.closing import close_on_rerun, close_widget
 from downhill_kit.live.showing import show
-from downhill_kit.tables.markup import html_report, html_table
-from downhill_kit.tables.wording import some_rows
+from downhill_kit.tables.report import html_report, html_table, some_rows
 
 from ..data import LoadedTable, NewRows
 from .freshness import check_for

@@ -8,8 +8,8 @@ import ipywidgets as widgets
 from downhill_kit.live.closing import close_on_rerun, close_widget
 from downhill_kit.live.showing import show
 from downhill_kit.tables import Table, save_csv
+from downhill_kit.tables.report import counted_rows
 from downhill_kit.tables.saving import WORKBOOK_SUFFIXES, csv_bytes, titled_columns
-from downhill_kit.tables.wording import counted_rows
 
 from .freshness import RUN_AGAIN, Check, check_for
 from .parts import alert, explain, row, words

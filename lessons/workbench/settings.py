@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from downhill_kit.tables.text_files import CODE_PAGES, SEPARATORS
+from downhill_kit.tables.opening import CODE_PAGES, SEPARATORS
 
 from .parts import WIDE, row, set_visible
 

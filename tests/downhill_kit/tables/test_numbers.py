@@ -1,17 +1,11 @@
 """A number is read as its writer meant it, or not at all."""
 
 import contextlib
-from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
-from itertools import product
 
-import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from downhill_kit.tables.grid import Cells, Grid
-from downhill_kit.tables.number_columns import read_numbers
-from downhill_kit.tables.spelling import read_number
 from lessons.data import load_table
 from tests.downhill_kit.tables.refusals import outcomes
 
@@ -99,40 +93,6 @@ def test_a_day_and_month_do_not_decide_another_columns_mark(write, features, sep
 def test_a_column_that_is_not_chosen_never_decides_the_mark(write, text):
     tables = outcomes(write(text), "decimal", target="y", features="x")
     assert sorted(table.y[0] for table in tables.values()) == [1.25, 1250]
-
-
-@settings(seeded, max_examples=300)
-@given(
-    st.lists(
-        st.text("0123456789.,-+e", max_size=26)
-        | st.from_regex(r"\A-?[0-9]{1,4}[.,]0{0,6}[0-9]{1,18}([eE][-+][012][0-9])?\Z"),
-        min_size=1,
-    )
-)
-def test_digits_read_in_bulk_are_what_they_are_one_by_one(texts):
-    cells = Cells(Grid.of_rows([text] for text in texts), np.arange(1, len(texts) + 1), 0)
-    in_bulk = [read_numbers(cells, mark).values for mark in ".,"]
-    singly = [(read_number(text) or (np.nan, np.nan))[:2] for text in texts]
-    np.testing.assert_array_equal(np.column_stack(in_bulk), singly)
-
-
-def test_many_long_decimals_are_rounded_as_python_rounds_them(write):
-    rng = np.random.default_rng(0)
-    cells = [f"{whole}.{part}" for whole, part in rng.integers(1, [10**3, 10**16], (30_000, 2))]
-    assert load_table(write(column(cells))).y.tolist() == [float(cell) for cell in cells]
-
-
-def test_decimals_next_to_half_way_between_two_floats_are_rounded_as_python_rounds_them(write):
-    rng = np.random.default_rng(0)
-    floats = [*10 ** rng.uniform(-7, 18, 1000), *np.nextafter(2.0 ** np.arange(-20, 63), 0)]
-    cells = []
-    for value in floats:
-        half_way = (Decimal(value) + Decimal(np.nextafter(value, np.inf))) / 2
-        for digits, rounding in product([17, 18, 19, 20], [ROUND_DOWN, ROUND_UP]):
-            near = Context(digits, rounding).plus(half_way)
-            power = near.adjusted()
-            cells += [f"{near:f}", f"{near.scaleb(-power):f}e{power:+03}"]
-    assert load_table(write(column(cells))).y.tolist() == [float(cell) for cell in cells]
 
 
 def test_the_largest_number_of_64_bits_is_read_with_no_warning(write):

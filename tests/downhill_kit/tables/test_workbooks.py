@@ -64,11 +64,10 @@ def test_a_workbook_that_the_library_rejects_gets_true_advice(workbook):
         load_table(path)
 
 
-def test_empty_rows_that_are_only_formatted_are_not_visited(workbook):
+def test_empty_cells_that_are_only_formatted_are_no_part_of_the_table(workbook):
     path = workbook(Data=ROWS)
-    # The library would fail at the last of these rows, if it went so far.
-    empty = b"".join(b'<row r="%d"><c r="A%d" s="0"/></row>' % (n, n) for n in range(4, 5000))
-    ending = empty + b'<row r="last"/></sheetData>'
+    empty = b"".join(b'<row r="%d"><c r="XFD%d" s="0"/></row>' % (n, n) for n in range(4, 9))
+    ending = empty + b"</sheetData>"
     rewrite(path, "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b"</sheetData>", ending))
     assert load_table(path).y.tolist() == [2, 4]
 

@@ -14,7 +14,7 @@ ROUND_OFF_MARGIN = 100  # An entry within this many times the estimated round-of
 MOST_NAMED = 30  # columns in one note
 
 
-def judge(bowl: Bowl, theta: Array, method: str) -> Status:
+def status_of(bowl: Bowl, theta: Array, method: str) -> Status:
     """The best theta is within |gradient| / flattest curvature of this one, round-off aside."""
     if not np.linalg.norm(theta) <= BOUND:
         return "diverged"
@@ -30,10 +30,10 @@ def judge(bowl: Bowl, theta: Array, method: str) -> Status:
 
 def may_be_zero(bowl: Bowl, theta: Array, method: str) -> NDArray[np.bool_]:
     """For each entry of theta, in the data's units, whether the method cannot tell it from zero."""
-    blur = NEGLIGIBLE
+    resolution = NEGLIGIBLE
     if method == "normal":
-        blur = min(blur, ROUND_OFF_MARGIN * bowl.round_off(theta))
-    return bowl.data.distances_from_zero(theta) <= blur
+        resolution = min(resolution, ROUND_OFF_MARGIN * bowl.round_off(theta))
+    return bowl.data.distances_from_zero(theta) <= resolution
 
 
 def notes_on(bowl: Bowl, method: str, status: Status, names: Sequence[str]) -> tuple[str, ...]:
