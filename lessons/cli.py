@@ -30,6 +30,7 @@ KERNEL_REQUIREMENTS = [
     "numpy",
     "openpyxl",
     "pygments",
+    "python-dateutil",
     "xlrd",
 ]
 # The browser runs this unseen while the learner reads. The first lab drawn is much the slowest.
