@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 PACKAGE = Path(__file__).resolve().parent
@@ -120,23 +121,45 @@ def require_jupyterlite() -> None:
 
 
 def write_site(arguments: Namespace) -> None:
-    from downhill_kit.publishing.pages.site import Course, build
+    from downhill_kit.publishing.edition.folder import refuse_to_mix
+    from downhill_kit.publishing.edition.preparing import Edition
 
     if arguments.pyodide is not None and not arguments.lite:
         raise ValueError("--pyodide is for the in-browser course. Add --lite.")
-    address = None
+    if not arguments.title.strip():
+        raise ValueError("The title is empty. Give one, or leave out --title.")
     if arguments.lite:
         require_jupyterlite()
-        from downhill_kit.publishing.lite.builder import Kernel, build_lite, notebook_address
+    if arguments.source is not None:
+        refuse_to_mix(arguments.source, arguments.folder)
 
-        address = notebook_address
-        kernel = Kernel(KERNEL_REQUIREMENTS, own_packages=[PACKAGE], rehearsal=REHEARSAL)
-        build_lite(NOTEBOOKS, arguments.folder, kernel, pyodide=arguments.pyodide)
-    course = Course(title="Downhill", blurb=BLURB, front_lab="learning_rate")
-    build(NOTEBOOKS, arguments.folder, course, address)
-    if arguments.lite:
-        print("The notebooks run only from a web server. To try them, run this in that folder:")
-        print("    python -m http.server --bind 127.0.0.1")
+    edition = Edition(arguments.source or NOTEBOOKS, course=NOTEBOOKS)
+    print(edition.report(), flush=True)
+    with TemporaryDirectory() as prepared:
+        edition.write(Path(prepared))
+        publish(Path(prepared), arguments)
+
+
+def publish(edition: Path, arguments: Namespace) -> None:
+    from downhill_kit.publishing.pages.site import Course, build
+
+    out = arguments.folder
+    course = Course(arguments.title, BLURB, covers=PACKAGE / "covers")
+    if not arguments.lite:
+        build(edition, out, course)
+        if (out / "lite").is_dir():
+            print(
+                f"{out / 'lite'} still has an earlier build's notebooks. Delete it, or add --lite."
+            )
+        return
+
+    from downhill_kit.publishing.lite.builder import Kernel, build_lite, notebook_address
+
+    kernel = Kernel(KERNEL_REQUIREMENTS, own_packages=[PACKAGE], rehearsal=REHEARSAL)
+    build_lite(edition, out, kernel, pyodide=arguments.pyodide)
+    build(edition, out, course, notebook_address)
+    print("The notebooks run only from a web server. To try them, run this in that folder:")
+    print("    python -m http.server --bind 127.0.0.1")
 
 
 def require_nbgrader() -> None:
@@ -223,6 +246,14 @@ def define_copy(parser: ArgumentParser) -> None:
 
 def define_site(parser: ArgumentParser) -> None:
     add_folder(parser)
+    parser.add_argument(
+        "--from",
+        dest="source",
+        metavar="FOLDER",
+        type=full_path,
+        help="publish the notebooks of this folder, and the files in its data/",
+    )
+    parser.add_argument("--title", metavar="TEXT", default="Downhill", help="the course's name")
     parser.add_argument(
         "--lite", action="store_true", help="also write notebooks that run in the browser"
     )

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 RECORD = "built-files.json"
@@ -24,10 +25,13 @@ def record(folder: Path, names: set[str]) -> None:
     (folder / RECORD).write_text(json.dumps({"downhill site": sorted(names)}, indent=0))
 
 
-def replace_build(new_build: Path, folder: Path) -> None:
-    """Copy `new_build` into `folder`. If somebody else's file is in the way, change nothing."""
+def replace_build(new_build: Path, folder: Path, also_ours: Iterable[str] = ()) -> None:
+    """Copy `new_build` into `folder`. If somebody else's file is in the way, change nothing.
+
+    `also_ours` names files that may be replaced though the record does not list them.
+    """
     new = files_in(new_build)
-    ours = files_in(folder) & recorded_files(folder)
+    ours = files_in(folder) & {*recorded_files(folder), *also_ours}
     for name in sorted({RECORD, *new} - ours):
         if (folder / name).exists():
             raise FileExistsError(f"{folder / name} is there already, and no build wrote it")

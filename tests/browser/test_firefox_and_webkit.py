@@ -48,7 +48,7 @@ def web_page(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     cells = [nbformat.v4.new_markdown_cell(PROSE), nbformat.v4.new_code_cell(CODE)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "00_lab.ipynb")
-    build(folder, folder, Course("Downhill", "A blurb.", front_lab="learning_rate"), most_frames=0)
+    build(folder, folder, Course("Downhill", "A blurb."), most_frames=0)
     with hosting(folder) as host:
         yield f"{host.url}/00_lab.html"
 

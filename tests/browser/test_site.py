@@ -26,9 +26,9 @@ Lab("echo", Figure(), lambda a, b, c: f"{a} {b} {c}", controls, "Echo", play="b"
 """
 TRIALS = [
     new_markdown_cell("# 00. Trials\n\nThe line 100 + 100x."),
-    new_code_cell("import lessons\nfrom lessons import labs\nlabs.fit_a_line()"),
+    new_code_cell("import lessons\nfrom lessons import labs\nlabs.learning_rate(alpha=0.123)"),
+    new_code_cell("labs.fit_a_line()"),
     new_markdown_cell("## Others\n\n| Wide | Table |\n|--|--|\n| with some | words |"),
-    new_code_cell("labs.learning_rate(alpha=0.123)"),
     new_code_cell("labs.clinic()"),
     new_code_cell(ECHO),
     new_code_cell("lessons.Chooser()"),
@@ -58,7 +58,7 @@ def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     nbformat.write(new_notebook(cells=TRIALS), folder / "00_trials.ipynb")
     (folder / f"{LESSON}.ipynb").write_bytes((NOTEBOOKS / f"{LESSON}.ipynb").read_bytes())
-    course = Course("Downhill", "A blurb.", front_lab="learning_rate")
+    course = Course("Downhill", "A blurb.")
     build(folder, folder / "a" / "b", course, lambda name: f"run?path={name}", most_frames=0)
     return folder / "a" / "b"
 
@@ -206,9 +206,9 @@ def test_the_clinic_keeps_a_new_case_while_it_is_diagnosed_and_cured(visit):
     assert caption(lab) == real.frame(case=int(shown(lab)[0])).caption  # with no cure left on
 
 
-def test_a_widget_a_check_and_a_lab_that_awaits_a_function_need_the_notebook(visit):
-    links = visit("00_trials").locator(".elsewhere").get_by_role("link")
-    expect(links).to_have_text(["needs the notebook"] * 3)
+def test_a_widget_a_check_and_a_lab_that_awaits_a_function_lead_to_the_notebook(visit):
+    links = visit("00_trials").locator(".elsewhere, .exercise").get_by_role("link")
+    expect(links).to_have_text(["needs the notebook", "Do this exercise", "needs the notebook"])
     cells = [link.get_attribute("href").partition("#cell-id=")[2] for link in links.all()]
     assert cells == [cell.id for cell in TRIALS[-3:]]
 

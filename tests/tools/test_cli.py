@@ -76,15 +76,15 @@ def test_help_names_every_command(downhill, capsys):
     assert {"open", "copy", "site"} <= set(capsys.readouterr().out.split())
 
 
-def test_site_builds_from_the_courses_notebooks(downhill, monkeypatch, tmp_path, root):
+def test_site_builds_from_the_courses_notebooks(downhill, monkeypatch, tmp_path):
     calls = []
 
     def build(notebooks, folder, *others, **options):
-        calls.append((notebooks, folder))
+        calls.append((sorted(path.name for path in notebooks.iterdir()), folder))
 
     monkeypatch.setattr("downhill_kit.publishing.pages.site.build", build)
     downhill("site", "pages")
-    assert calls == [(root / "notebooks", tmp_path / "pages")]
+    assert calls == [(list(cli.course_files()), tmp_path / "pages")]
     assert not list(tmp_path.iterdir())
 
 

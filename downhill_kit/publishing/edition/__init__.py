@@ -1,1 +1,1 @@
-"""A folder of notebooks, made ready to publish. `preparing.prepare` does it."""
+"""A folder of notebooks, made ready to publish. `preparing.Edition` does it."""

@@ -1,6 +1,5 @@
 """Turning a notebook's cells, once run, into the items that its page is made of."""
 
-import re
 from html import escape
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -9,22 +8,23 @@ from nbconvert.filters.ansi import strip_ansi
 from nbformat import NotebookNode
 
 from ...live.showing import LAB_MIME
+from ..edition.lesson import without_heading
+from ..edition.navigation import rewrite_signposts
 from . import prose
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-# A line such as "Next: [title](notebook)". A page has links of its own to its neighbours.
-SIGNPOSTS = re.compile(r"^(\w+: \[[^]]+\]\([\w-]+\.ipynb\)( · )?)+$", re.MULTILINE)
 
 
 class Item(NamedTuple):
-    """`content` is HTML, except that a "lab" holds its data and "needs" holds the reason."""
+    """`content` is HTML, but a "lab" holds its data, an "exercise" its name, "needs" a reason."""
 
     kind: str
     content: Any
 
 
-def text_item(cell: NotebookNode) -> Item:
-    html = prose.markdown(SIGNPOSTS.sub("", cell.source), cell.get("attachments"))
+def text_item(source: str, cell: NotebookNode) -> Item:
+    # A page has links of its own to its neighbours.
+    html = prose.markdown(rewrite_signposts(source, lambda _: {}), cell.get("attachments"))
     has_options = html.count("<details>") > 1
     return Item("question" if has_options else "prose", html)
 
@@ -50,7 +50,7 @@ def output_item(output: NotebookNode) -> Item:
         lab = data[LAB_MIME]
         return Item("needs", "learner") if lab["awaits_function"] else Item("lab", lab)
     if output.metadata.get("check", {}).get("attempted") is False:
-        return Item("needs", "learner")
+        return Item("exercise", output.metadata.check.name)
     if WIDGET in data:
         return Item("needs", "widget")
     if "text/html" in data:
@@ -74,16 +74,30 @@ def output_items(cell: NotebookNode) -> list[Item]:
     return items
 
 
-def cell_items(cell: NotebookNode) -> list[Item]:
-    if cell.cell_type == "markdown":
-        return [text_item(cell)]
-    if cell.cell_type == "code" and cell.source.strip():
-        return [Item("code", prose.code(cell.source)), *output_items(cell)]
-    return []
+def is_blank(cell: NotebookNode) -> bool:
+    """Whether it is a code cell with nothing but comments."""
+    lines = cell.source.strip().splitlines()
+    return cell.cell_type == "code" and all(line.startswith("#") for line in lines)
+
+
+def page_items(cells: list[NotebookNode]) -> list[tuple[Item, str]]:
+    """Each item, with the id of the cell at which a link from it opens the notebook."""
+    opening = next((cell for cell in cells if cell.cell_type == "markdown"), None)
+    found = []
+    for above, cell in zip([None, *cells], cells, strict=False):
+        items = []
+        if cell.cell_type == "markdown":
+            source = without_heading(cell.source) if cell is opening else cell.source
+            items = [text_item(source, cell)]
+        elif cell.cell_type == "code" and cell.source.strip():
+            items = [Item("code", prose.code(cell.source)), *output_items(cell)]
+        for item in items:
+            # A check that stands under a blank cell is for what the learner writes there.
+            target = above if item.kind == "exercise" and above and is_blank(above) else cell
+            found.append((item, target.get("id", "")))
+    return found
 
 
 def pictures(cells: list[NotebookNode]) -> list[Item]:
-    """The labs and figures. Those of a cell tagged "cover" come first."""
-    chosen = [cell for cell in cells if "cover" in cell.metadata.get("tags", [])]
-    items = [item for cell in chosen + cells for item in output_items(cell)]
+    items = [item for cell in cells for item in output_items(cell)]
     return [item for item in items if item.kind in ("lab", "figure")]

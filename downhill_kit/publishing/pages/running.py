@@ -1,8 +1,10 @@
 """Running a notebook so that its labs give their frames in place of their widgets."""
 
 import asyncio
+import shutil
 from collections.abc import Sequence
 from copy import deepcopy
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -45,9 +47,11 @@ def preparation(
     return new_code_cell(f"import {frames.__name__}\n{frames.__name__}.prerender_labs({arguments})")
 
 
-def run(lesson: Lesson, most_frames: int) -> list[NotebookNode]:
-    """The cells with fresh outputs. They run with this Python, in an empty folder."""
+def run(lesson: Lesson, data: Path, most_frames: int) -> list[NotebookNode]:
+    """The cells with fresh outputs. They run with this Python, beside a copy of `data` alone."""
     cells = deepcopy(lesson.notebook.cells)
+    if not any(cell.cell_type == "code" for cell in cells):
+        return cells
     anywhere = numbers_in(text_of(cells))
     notebook = new_notebook()
     for section in sections(cells):
@@ -64,13 +68,16 @@ def run(lesson: Lesson, most_frames: int) -> list[NotebookNode]:
     client.km = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     try:
         with TemporaryDirectory() as folder:
+            if data.is_dir():
+                shutil.copytree(data, Path(folder, data.name))
             # Without encryption, the kernel prints a warning.
             running = client.async_execute(cwd=folder, cleanup_kc=True, transport_encryption="auto")
             asyncio.run(running)
     except CellExecutionError as error:
         cause = f"{error.ename}: {error.evalue}"
         raise ValueError(
-            f"{lesson.file} stops at an error ({cause}). Mend it, and build again."
+            f"{lesson.file} stops at an error ({cause}). Mend it, and build again. "
+            f"Of the files beside it, a cell can read only those in {data.name}/."
         ) from error
     except DeadKernelError as error:
         raise ValueError(

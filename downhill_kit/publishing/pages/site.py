@@ -1,11 +1,13 @@
 """Writing a folder of notebooks as a front page and one self-contained page for each."""
 
 import os
+import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import jinja2
@@ -13,14 +15,16 @@ from nbconvert.filters.markdown_mistune import InvalidNotebook
 from nbformat import NotebookNode
 
 from ...live import assets
-from ..edition.lesson import Lesson, read_lessons
+from ..edition.folder import DATA, FRONT_PAGE
+from ..edition.lesson import SHORT_PATH, Lesson, neighbours, read_lessons
+from ..replacing import replace_build
 from . import items, prose
+from .contents import by_part, next_on_short_path
 from .frames import MOST_FRAMES
 from .running import run
 
 HERE = Path(__file__).parent
 MARK = '<meta name="generator" content="downhill site">'
-FRONT_PAGE = "index.html"
 MOST_KERNELS = 8  # at once, however many cores there are: each takes about 200 MB
 
 
@@ -28,7 +32,7 @@ MOST_KERNELS = 8  # at once, however many cores there are: each takes about 200 
 class Course:
     title: str
     blurb: str
-    front_lab: str | None = None  # the name of a lab that some lesson shows
+    covers: Path | None = None  # a folder of pictures for the front page, each named ID.svg
 
 
 def page_style(kind: str) -> str:
@@ -55,7 +59,7 @@ class Site:
         self.lessons = lessons
         self.notebook_address = notebook_address
         self.covers: dict[str, items.Item | None] = {}
-        self.labs: dict[str, Any] = {}  # the first of each name
+        self.first_lab: tuple[dict[str, Any], Lesson] | None = None  # The front page shows it.
         self.templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(HERE / "templates"),
             autoescape=True,
@@ -65,49 +69,71 @@ class Site:
         )
         self.templates.filters["markdown"] = prose.markdown
         self.templates.globals.update(
-            course=course, mark=MARK, script=assets.script(HERE / "scripts" / "page.js")
+            course=course, mark=MARK, address_of=self.address, SHORT_PATH=SHORT_PATH
         )
 
     def address(self, lesson: Lesson) -> str | None:
         return self.notebook_address(lesson.file) if self.notebook_address else None
 
     def write(self, page: str, kind: str, **facts: Any) -> None:
-        html = self.templates.get_template(f"{kind}.html").render(style=page_style(kind), **facts)
+        script = assets.script(HERE / "scripts" / f"{kind}.js")
+        template = self.templates.get_template(f"{kind}.html")
+        html = template.render(style=page_style(kind), script=script, **facts)
         (self.folder / page).write_text(html, encoding="utf-8")
 
-    def write_lesson(self, place: int, cells: list[NotebookNode]) -> None:
-        lesson = self.lessons[place]
+    def cover(self, lesson: Lesson, cells: list[NotebookNode]) -> items.Item | None:
+        drawn = self.course.covers and self.course.covers / f"{lesson.id}.svg"
+        if drawn and drawn.is_file():
+            return items.Item("figure", drawn.read_text(encoding="utf-8"))
+        tagged = [cell for cell in cells if "cover" in cell.metadata.get("tags", [])]
+        return next(iter(items.pictures(tagged + cells)), None)
+
+    def write_lesson(self, lesson: Lesson, cells: list[NotebookNode]) -> None:
+        earlier, later = neighbours(lesson, self.lessons)
         self.write(
             lesson.page,
             "lesson",
             lesson=lesson,
-            earlier=self.lessons[place - 1] if place > 0 else None,
-            later=self.lessons[place + 1] if place + 1 < len(self.lessons) else None,
-            address=self.address(lesson),
-            cells=[(cell.get("id"), items.cell_items(cell)) for cell in cells],
+            earlier=earlier,
+            later=later,
+            on_short_path=next_on_short_path(lesson, self.lessons),
+            items=items.page_items(cells),
         )
-        pictures = items.pictures(cells)
-        self.covers[lesson.file] = pictures[0] if pictures else None
-        for picture in pictures:
-            if picture.kind == "lab":
-                self.labs.setdefault(picture.content["name"], picture.content)
+        self.covers[lesson.file] = self.cover(lesson, cells)
+        labs = [picture.content for picture in items.pictures(cells) if picture.kind == "lab"]
+        if labs and self.first_lab is None:
+            self.first_lab = (labs[0], lesson)
 
     def write_front_page(self) -> None:
-        wanted = self.course.front_lab
-        if wanted and wanted not in self.labs:
-            raise ValueError(f"No lesson shows the lab {wanted!r}, so the front page cannot.")
         self.write(
             FRONT_PAGE,
             "front",
             lessons=self.lessons,
+            first=min(self.lessons, key=lambda lesson: lesson.is_aside),
+            parts=by_part(self.lessons),
             covers=self.covers,
-            front_lab=self.labs[wanted] if wanted else None,
-            address=self.address(self.lessons[0]),
+            first_lab=self.first_lab,
         )
 
 
-def refuse_to_replace_others(paths: list[Path]) -> None:
-    for path in paths:
+def write_lessons(site: Site, data: Path, most_frames: int) -> None:
+    # Threads are enough, since each one only waits for a kernel, which is a process.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
+        finished = pool.map(partial(run, data=data, most_frames=most_frames), site.lessons)
+        for count, (lesson, cells) in enumerate(zip(site.lessons, finished, strict=True), start=1):
+            try:
+                site.write_lesson(lesson, cells)
+            except (ValueError, InvalidNotebook) as error:
+                pool.shutdown(cancel_futures=True)
+                raise ValueError(
+                    f"{lesson.file} cannot be made into a page ({error}). Mend it, and build again."
+                ) from error
+            megabytes = (site.folder / lesson.page).stat().st_size / 1e6
+            print(f"[{count}/{len(site.lessons)}] {lesson.page} {megabytes:.1f} MB", flush=True)
+
+
+def refuse_to_replace_others(pages: list[Path]) -> None:
+    for path in pages:
         if path.exists() and MARK.encode() not in path.read_bytes():
             raise FileExistsError(f"{path.name} is there already, and is not one of these pages")
 
@@ -119,33 +145,21 @@ def build(
     notebook_address: Callable[[str], str] | None = None,
     most_frames: int = MOST_FRAMES,
 ) -> None:
-    """Run the notebooks and write the pages. Only pages from earlier builds are replaced.
+    """Run an edition's notebooks, and put their pages and data in place of an earlier build's.
 
     `notebook_address` takes a notebook's file name, and says where a reader can run it.
     The link for a single step adds `#cell-id=`, which Jupyter reads.
     """
     lessons = read_lessons(notebooks_folder)
-    for lesson in lessons:
-        if lesson.page.lower() == FRONT_PAGE:  # Some disks ignore case.
-            raise ValueError(f"The page of {lesson.file} would be the front page too. Rename it.")
+    data = notebooks_folder / DATA
     pages = [FRONT_PAGE, *(lesson.page for lesson in lessons)]
     refuse_to_replace_others([out_folder / page for page in pages])
-    out_folder.mkdir(parents=True, exist_ok=True)
-    site = Site(out_folder, course, lessons, notebook_address)
 
-    # Threads are enough, since each one only waits for a kernel, which is a process.
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
-        finished = pool.map(partial(run, most_frames=most_frames), lessons)
-        for place, cells in enumerate(finished):
-            try:
-                site.write_lesson(place, cells)
-            except (ValueError, InvalidNotebook) as error:
-                raise ValueError(
-                    f"{lessons[place].file} cannot be made into a page ({error}). "
-                    "Mend it, and build again."
-                ) from error
-            page = out_folder / lessons[place].page
-            megabytes = page.stat().st_size / 1e6
-            print(f"[{place + 1}/{len(lessons)}] {page.name} {megabytes:.1f} MB", flush=True)
-    site.write_front_page()
+    with TemporaryDirectory() as scratch:
+        site = Site(Path(scratch), course, lessons, notebook_address)
+        write_lessons(site, data, most_frames)
+        site.write_front_page()
+        if data.is_dir():
+            shutil.copytree(data, site.folder / DATA)
+        replace_build(site.folder, out_folder, also_ours=pages)
     print(f"Open {(out_folder / FRONT_PAGE).resolve().as_uri()}")

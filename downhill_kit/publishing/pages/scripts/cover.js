@@ -6,7 +6,7 @@ import { makePicture } from "../../../live/picture.js";
 export function showCover(box) {
   const spec = JSON.parse(box.dataset.cover);
   delete box.dataset.cover;
-  const picture = make(box, "div", "cover-picture", { "aria-hidden": true });
+  const picture = make(box, "div", "cover-picture");
   makePicture(picture, spec).paint(spec.frame.svg);
 
   // matplotlib clips each chart's marks to a rectangle, which is the chart without its labels.

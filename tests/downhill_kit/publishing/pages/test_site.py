@@ -6,48 +6,60 @@ from xml.etree import ElementTree
 
 import nbformat
 import pytest
-from hypothesis import settings
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from downhill_kit.publishing.edition.lesson import read_lessons
-from downhill_kit.publishing.lite.libraries import imported_modules
 from downhill_kit.publishing.pages import formulas
 from downhill_kit.publishing.pages.named import numbers_in
 from downhill_kit.publishing.pages.prose import markdown
 from downhill_kit.publishing.pages.site import MARK, Course, build
-from lessons.cli import NOTEBOOKS
 
-QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=50)
 COURSE = Course("Tea & <i>cake</i>", "All about it.")
-CONTENTS = "| Lesson | Question | Minutes |\n|--|--|--|\n| [One](01_one.ipynb) | Why one? | 25 |"
 PLOT = "from matplotlib import pyplot\npyplot.plot([1, 2]);"
 
 
-def write_notebook(path, *cells):
+def write_notebook(path, *cells, **facts):
     path.parent.mkdir(exist_ok=True)
-    nbformat.write(new_notebook(cells=list(cells)), path)
+    nbformat.write(new_notebook(cells=list(cells), metadata={"downhill": facts}), path)
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """Three small notebooks, built into a folder that has a stale page and someone else's file."""
+    """A small course, built into a folder that has a stale page and someone else's file."""
     folder = tmp_path_factory.mktemp("course")
-    write_notebook(folder / "in" / "00_hello.ipynb", new_markdown_cell(f"# 00. Hi\n\n{CONTENTS}"))
+    for name, text, part in [
+        ("00_hello", "# 00. Hi", "The short path"),
+        ("02_two", "# 02. Two\n\nAnd two?", "More"),
+        ("03_three", "# 03. Three", "The short path"),
+        ("glossary", "# Words", "Reference"),
+        ("primer", "# A primer\n\nNext: [Three](03_three.ipynb)", "Primers"),
+    ]:
+        write_notebook(folder / "in" / f"{name}.ipynb", new_markdown_cell(text), id=name, part=part)
     write_notebook(
         folder / "in" / "01_one.ipynb",
-        new_markdown_cell("# 01. One & all\n\nWell?\n\nNext: [Primer](primer.ipynb)"),
+        new_markdown_cell("# 01. One & all\n\nAllow 25 minutes.\n\nNext: [Gone](02_two.ipynb)"),
         new_code_cell("open('litter.txt', 'w').close(); print('<b>', 6 * 7)"),
+        new_code_cell("print(open('data/rain.csv').read()); open('data/rain.csv', 'w').close()"),
         new_code_cell(r"print('in \x1b[1mbold\x1b[0m type')"),
         new_markdown_cell("1. Look.\n2. Edit the cell. <!-- notebook -->\n3. Rest.", id="steps"),
         new_code_cell("print('only', 'mine')", metadata={"tags": ["needs-notebook"]}),
         new_code_cell("1 / 0", metadata={"tags": ["raises-exception"]}),
+        new_code_cell(PLOT),
+        new_code_cell("from lessons import check\n\ncheck('cost')", id="beside"),
+        new_code_cell("# Write train here.", id="blank"),
+        new_code_cell("check('train')"),
+        part="The short path",
+        question="Why one?",
     )
-    primer = [new_markdown_cell("# A primer\n\nWhat is an array?"), new_code_cell(PLOT)]
-    write_notebook(folder / "in" / "primer.ipynb", *primer)
-    (folder / "out").mkdir()
-    (folder / "out" / "01_one.html").write_text(f"{MARK} stale")
-    (folder / "out" / "mine.html").write_text("mine")
-    build(folder / "in", folder / "out", COURSE, notebook_address=lambda name: f"run?path={name}")
+    for name, text in {
+        "in/data/rain.csv": "drizzle",
+        "covers/primer.svg": "<svg>drawn</svg>",
+        "out/01_one.html": f"{MARK} stale",
+        "out/mine.html": "mine",
+    }.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    course = Course(COURSE.title, COURSE.blurb, covers=folder / "covers")
+    build(folder / "in", folder / "out", course, notebook_address=lambda name: f"run?path={name}")
     return folder
 
 
@@ -58,8 +70,27 @@ def page(built, name):
 def test_a_build_replaces_its_own_pages_and_nothing_else(built):
     assert "stale" not in page(built, "01_one")
     assert (built / "out" / "mine.html").read_text() == "mine"
-    others = {path.name for path in built.rglob("*.*") if path.suffix != ".ipynb"}
-    assert others == {"index.html", "00_hello.html", "01_one.html", "primer.html", "mine.html"}
+    assert not list(built.rglob("litter.txt"))
+
+
+def test_a_cell_reads_a_copy_of_the_data_which_the_site_has_too(built):
+    assert "<pre>drizzle</pre>" in page(built, "01_one")
+    assert [path.read_text() for path in built.rglob("rain.csv")] == ["drizzle", "drizzle"]
+
+
+def test_building_again_takes_away_what_was_removed(tmp_path):
+    for name in ["1_kept", "2_removed"]:
+        write_notebook(tmp_path / f"{name}.ipynb", new_markdown_cell("Words"))
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "marks.csv").write_text("private")
+    build(tmp_path, tmp_path / "out", COURSE)
+    (tmp_path / "out" / "2_removed.html").replace(tmp_path / "out" / "my_copy.html")
+    build(tmp_path, tmp_path / "out", COURSE)
+    (tmp_path / "2_removed.ipynb").unlink()
+    (tmp_path / "data" / "marks.csv").unlink()
+    build(tmp_path, tmp_path / "out", COURSE)
+    left = {path.name for path in (tmp_path / "out").rglob("*.*")}
+    assert left == {"index.html", "1_kept.html", "my_copy.html", "built-files.json"}
 
 
 def test_titles_and_printed_text_stay_text(built):
@@ -83,19 +114,46 @@ def test_a_tagged_cell_shows_no_output_and_an_intended_error_is_shown(built):
     assert "ZeroDivisionError: division by zero" in page(built, "01_one")
 
 
-def test_a_page_links_to_its_neighbours(built):
-    links = re.findall(r'rel="(prev|next)" href="(.*?)"', page(built, "01_one"))
-    assert links == [("prev", "00_hello.html"), ("next", "primer.html")]
-    assert 'rel="prev"' not in page(built, "00_hello")
-    assert 'rel="next"' not in page(built, "primer")
+def test_an_exercise_links_to_the_cell_in_which_it_is_written(built):
+    cells = re.findall('#cell-id=(.*?)">Do this exercise', page(built, "01_one"))
+    assert cells == ["beside", "blank"]
 
 
-def test_the_front_page_gives_each_lessons_question_minutes_and_picture(built):
-    one, primer = re.findall("<li>(.*?)</li>", page(built, "index"), re.DOTALL)
-    assert "Why one?" in one
-    assert "25 minutes" in one
-    assert "What is an array?" in primer
-    assert 'src="data:image/png;base64,' in primer
+def ways_on(built, name):
+    footer = page(built, name).partition("<footer")[2]
+    return re.findall(r'href="(.*?)\.html">\s*<span class="eyebrow">(.*?)<', footer)
+
+
+def test_a_page_ends_with_the_next_on_the_short_path_and_then_its_neighbours(built):
+    assert ways_on(built, "00_hello") == [("01_one", "Next on the short path →")]
+    assert ways_on(built, "01_one") == [
+        ("03_three", "Next on the short path →"),
+        ("02_two", "Or the next by number →"),
+        ("00_hello", "← Previous"),
+    ]
+    assert ways_on(built, "03_three") == [("02_two", "← Previous")]
+    assert ways_on(built, "primer") == [("03_three", "Next →")]
+    assert "Gone" not in page(built, "01_one")
+
+
+def cards(built):
+    return dict(re.findall('<li data-lesson="(.*?)"(.*?)</li>', page(built, "index"), re.DOTALL))
+
+
+def test_the_front_page_has_the_short_path_first_and_a_primer_before_it_is_needed(built):
+    assert list(cards(built)) == ["00_hello", "01_one", "primer", "03_three", "02_two", "glossary"]
+    assert re.findall("<h2>(.*)</h2>", page(built, "index")) == [
+        "The short path",
+        "More",
+        "Reference",
+    ]
+
+
+def test_a_card_gives_its_lessons_question_minutes_and_picture(built):
+    for shown in ["Why one?", "25 minutes", 'src="data:image/png;base64,']:
+        assert shown in cards(built)["01_one"]
+    assert "And two?" in cards(built)["02_two"]
+    assert "<svg>drawn</svg>" in cards(built)["primer"]
 
 
 def test_a_lesson_may_open_with_an_attached_picture(tmp_path):
@@ -106,12 +164,6 @@ def test_a_lesson_may_open_with_an_attached_picture(tmp_path):
     build(tmp_path, tmp_path / "out", COURSE)
     assert 'src="data:image/png;base64,iVBORw0KGgo="' in page(tmp_path, "01_one")
     assert "Why?" in page(tmp_path, "index")
-
-
-def test_every_lesson_of_the_course_has_a_short_question_and_its_minutes():
-    for lesson in read_lessons(NOTEBOOKS)[1:]:
-        assert lesson.question.count("?") == 1, lesson.file
-        assert lesson.minutes, lesson.file
 
 
 @pytest.mark.parametrize("name", ["index.html", "01_one.html"])
@@ -136,21 +188,6 @@ def test_a_page_of_someone_elses_stops_the_build_before_it_writes(built, tmp_pat
 def test_a_notebook_that_fails_is_named_with_its_error(tmp_path, cell, cause):
     write_notebook(tmp_path / "broken.ipynb", cell)
     with pytest.raises(ValueError, match=rf"broken\.ipynb.*{re.escape(cause)}"):
-        build(tmp_path, tmp_path / "out", COURSE)
-
-
-@pytest.mark.parametrize("content", [b"", b"<<<<<<< HEAD\n{}", b"{}", b"[]", b"\0\5\xff"])
-def test_a_file_that_is_no_notebook_is_named_by_both_builds(tmp_path, content):
-    (tmp_path / "broken.ipynb").write_bytes(content)
-    with pytest.raises(ValueError, match=r"broken\.ipynb cannot be read"):
-        build(tmp_path, tmp_path / "out", COURSE)
-    with pytest.raises(ValueError, match=r"broken\.ipynb cannot be read"):
-        imported_modules(tmp_path / "broken.ipynb")
-
-
-def test_a_notebook_whose_page_would_be_the_front_page_is_refused(tmp_path):
-    write_notebook(tmp_path / "index.ipynb", new_markdown_cell("# Welcome"))
-    with pytest.raises(ValueError, match=r"index\.ipynb.*front page"):
         build(tmp_path, tmp_path / "out", COURSE)
 
 

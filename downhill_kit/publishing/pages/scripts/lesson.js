@@ -1,6 +1,5 @@
-// What every page does when it has loaded.
+// What a lesson's page does when it has loaded.
 
-import { showCover } from "./cover.js";
 import { startLab } from "./lab.js";
 
 // Whatever scrolls sideways must be within the keyboard's reach.
@@ -12,4 +11,3 @@ const sizes = new ResizeObserver((entries) => {
 for (const block of document.querySelectorAll(".prose, .output")) sizes.observe(block);
 
 for (const root of document.querySelectorAll("[data-frames]")) await startLab(root);
-for (const box of document.querySelectorAll("[data-cover]")) showCover(box);
