@@ -9,6 +9,8 @@ BEST = "#009988"  # the optimum, or the truth: a star or a dashed line
 UNSEEN = "#ee7733"  # held-out rows and their error: crosses
 RIVAL = "#33bbee"  # a second way of descending, in a race
 GROUND = "#4a7fb5"  # a cost's surface. Use it in translucent layers, which suit any theme.
+INTERCEPT = "#9060d8"  # the gradient's part along θ₀
+SLOPE = "#9c7400"  # and its part along θ₁
 
 # These two are too pale for words, which take a deeper shade that suits a dark page as well.
 FOR_WORDS: dict[Colour, Colour] = {UNSEEN: "#bf5f00", RIVAL: "#0a80a8"}

@@ -134,6 +134,24 @@ def arrow_head(ax: Axes, at: Point, heading: Point, colour: Colour, **more: Any)
     mark(ax, at, colour, shape=head, size=22, markeredgewidth=0, **more)
 
 
+def arrow(
+    ax: Axes, start: Point, end: Point, colour: Colour, width: float = 2, short_by: float = 0
+) -> None:
+    """One shape, whose tip stops `short_by` points before `end`. A short arrow has a small head."""
+    tail, tip = ax.transData.transform([start, end])
+    way = tip - tail
+    length = np.linalg.norm(way) - short_by
+    if length <= 0:
+        return
+    head = min(length, 5 + 2 * width)
+    neck = length - head
+    one_side = np.array([(0, width / 2), (neck, width / 2), (neck, 0.45 * head), (length, 0)])
+    outline = np.vstack([one_side, one_side[-2::-1] * [1, -1]])
+    into_place = Affine2D().rotate(np.arctan2(way[1], way[0])).translate(*tail)
+    corners = (into_place + ax.transData.inverted()).transform(outline)
+    polygons(ax, corners[None], colour, zorder=ABOVE_LINES)
+
+
 def polygons(ax: Axes, corners: Array, fill: Colour, edge: Colour = "none", **more: Any) -> None:
     """One even shade over polygons, from an array indexed by polygon, corner and (x, y)."""
     path = Path.make_compound_path_from_polys(corners)

@@ -21,6 +21,7 @@ KEY_GAP = 12
 ON_PAPER = {"facecolor": (PAPER, 0.85), "linewidth": 0, "pad": 1}  # a bbox, for words among lines
 
 CALLOUT_GAP = 9  # between a point and its words
+TIP_GAP = 4  # between an arrow and its words
 # Where a callout may go, best first: right, left, above, below, and then the corners.
 SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 CLEARANCE = 2
@@ -121,6 +122,19 @@ def callout(
         dx, dy = offsets[np.argmin(np.where(free, touches, np.inf))]
         label(ax, at, text, colour, dx=dx, dy=dy, **more)
     return bool(free.any())
+
+
+def beyond(ax: Axes, tail: Point, tip: Point, text: str, colour: Colour, **more: Any) -> None:
+    """Words just past the tip of an arrow, on the free side that is most in line with it."""
+    start, end = ax.transData.transform([tail, tip])
+    half = _half_size(text, more.get("weight"))
+    ways = SIDES / np.linalg.norm(SIDES, axis=1, keepdims=True)
+    offsets = TIP_GAP * ways
+    free, _ = _judge_places(ax, end + offsets + SIDES * half, half, None)
+    in_line = np.where(free, ways @ (end - start), -np.inf)
+    if in_line.max() > 0:
+        dx, dy = offsets[np.argmax(in_line)]
+        label(ax, tip, text, colour, dx=dx, dy=dy, **more)
 
 
 def legible_angle(way: Array) -> float:

@@ -1,8 +1,10 @@
 """The labs, one file for each lesson. Every lab works with no arguments."""
 
+from .calculus_primer import zoom
 from .lesson_01 import fit_a_line, unseen_houses
 from .lesson_02 import bowl_3d, contour_map, drag_a_house, parabola
 from .lesson_03 import descent, descent_3d, shrinking_steps
+from .lesson_03_gradient import each_house, two_slopes
 from .lesson_04 import learning_rate, overshoot, two_directions
 from .lesson_05 import rising_cost, stopping
 from .lesson_06 import scalers, scaling

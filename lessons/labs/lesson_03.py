@@ -68,7 +68,7 @@ def descent(
             f"The next step will be {number(length, 2)} long."
         )
         if np.linalg.norm(theta - problem.best) < AT_THE_BOTTOM * problem.reach:
-            caption += " The ground is almost level: this is the bottom."
+            caption += " The gradient is almost zero: this is the bottom."
         return caption
 
     singly_up_to = 30
@@ -167,7 +167,7 @@ def shrinking_steps(data: Any = None) -> Plan:
     problem = line_problem(data, intercept=False)
     limit = problem.alpha_limit
     figure, (left, right) = side_by_side()
-    parabola = Parabola(left, problem, title="The cost, and its slope at the last step (dashed)")
+    parabola = Parabola(left, problem, title="The cost, and its tangent (dashed)")
     set_up_axes(
         right,
         title="The length of each step",
@@ -194,7 +194,7 @@ def shrinking_steps(data: Any = None) -> Plan:
         words.callout(right, (steps + 1, next_length), "next", PATH, gap=8)
         way = "right" if slope < 0 else "left"
         return (
-            f"At step {steps} the ground slopes by {number(slope)}. So the next step is "
+            f"At step {steps} the tangent's slope is {number(slope)}. So the next step is "
             f"{number(alpha)} × {number(abs(slope))} = {number(next_length)} long, to the {way}."
         )
 

@@ -65,11 +65,11 @@ def test_steps_shrink_while_alpha_is_fixed():
 def test_on_the_parabola_each_step_is_a_fixed_fraction_of_the_last():
     for alpha in stops("shrinking_steps", "alpha")[::13]:
         said = [caption("shrinking_steps", steps=n, alpha=alpha) for n in range(3)]
-        slopes = np.array([after("slopes by", text) for text in said])
+        slopes = np.array([after("slope is", text) for text in said])
         assert slopes[1:] / slopes[:-1] == approx(1 - alpha * np.mean(X[:, 1] ** 2), rel=0.01)
 
 
-def test_at_the_best_theta_the_pulls_cancel_though_the_errors_do_not():
+def test_at_the_best_theta_the_parts_cancel_though_the_errors_do_not():
     assert maths.step(X, y, HOUSES.best, 0.1) == approx(HOUSES.best, rel=1e-12)
     assert np.abs(X @ HOUSES.best - y).min() > 0.1
 
@@ -127,3 +127,51 @@ def test_a_first_step_over_the_rim_is_drawn():
     assert "step 1 jumps over the rim" in now.caption
     in_the_bowl = [frame.svg.split('data-panel="1"')[0] for frame in (before, now)]
     assert in_the_bowl[0] != in_the_bowl[1]
+
+
+def test_the_two_slopes_are_those_that_a_nudge_measures_and_that_the_lesson_quotes():
+    for preset in (None, "The other side"):
+        at = settings("two_slopes", preset)
+        measured = approx_fprime([at["theta0"], at["theta1"]], HOUSES.cost, 1e-5)
+        assert numbers(caption("two_slopes", preset))[:2] == approx(measured, rel=5e-3)
+    assert numbers(caption("two_slopes"))[:2] == [130, 241]
+    assert says(3, "130 per unit along θ₀, and by 241")
+
+
+def test_no_direction_climbs_faster_than_the_gradient_and_the_caption_gives_each_rate():
+    at = settings("two_slopes")
+    theta = np.array([at["theta0"], at["theta1"]])
+
+    def climb(degrees):
+        way = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+        return (HOUSES.cost(theta + way) - HOUSES.cost(theta - way)) / 2
+
+    steepest = max(stops("two_slopes", "direction"), key=climb)
+    assert settings("two_slopes", "Straight uphill")["direction"] == steepest
+    assert "is the gradient's" in caption("two_slopes", direction=steepest)
+    assert "opposite" in caption("two_slopes", direction=steepest + 180)
+    assert "along the contour" in caption("two_slopes", "Along the contour")
+    for degrees in (0, 44, 90, 200, 300):
+        verb = "J climbs by" if climb(degrees) > 0 else "J falls by"
+        said = after(verb, caption("two_slopes", direction=degrees))
+        assert said == approx(abs(climb(degrees)), rel=5e-3)
+
+
+@pytest.mark.parametrize(
+    "preset", [None, "One error, at A", "The same error, at F", "The best line"]
+)
+def test_the_means_of_the_houses_parts_are_the_slopes_that_a_nudge_measures(preset):
+    at = settings("each_house", preset)
+    areas, prices = np.array(at["points"]).T
+    cost = Bowl(areas[:, None], prices).cost
+    measured = approx_fprime([at["theta0"], at["theta1"]], cost, 1e-5)
+    said = caption("each_house", preset)
+    assert numbers(said)[:2] == approx(measured, abs=0.5)
+    assert ("The parts cancel" in said) == (preset == "The best line")
+
+
+@pytest.mark.parametrize(("preset", "row"), [("One error, at A", 0), ("The same error, at F", -1)])
+def test_an_error_of_100_counts_once_in_theta0_and_area_times_in_theta1(preset, row):
+    at = settings("each_house", preset)
+    shown = [word.text for word in words(lab("each_house").frame(**at).svg)]
+    assert {"−100", f"−{100 * at['points'][row][0]:.0f}"} <= set(shown)
