@@ -17,7 +17,7 @@ HELD_OUT_SEED = 0  # The seeds of training rows begin at 1.
 FEWEST_ROWS = 9  # in a table
 TRAINING_SHARE = 2 / 3  # of a small table, at most
 GRID_POINTS = 200
-ROUND_OFF = 1e-6  # A miss under this share of the target's deviation is none.
+ROUND_OFF = 1e-6  # An RMSE under this share of the target's deviation is none.
 
 Features = Callable[[Array], Array]  # x -> X
 

@@ -44,16 +44,19 @@ LEAST_LEFT = 1e-5  # per cent of the distance, at the foot of the chart
 MOST_LEFT = 1000
 
 
-def first_yes(answers: Iterable[Any]) -> int | None:
+def first_stop(answers: Iterable[Any]) -> int | None:
     """The first step after which a rule says stop."""
-    return next((step for step, yes in enumerate(answers, start=1) if yes), None)
+    for step, says_stop in enumerate(answers, start=1):
+        if says_stop:
+            return step
+    return None
 
 
-def divergence(problem: Problem) -> str:
+def divergence_sentence(problem: Problem) -> str:
     return f"This run diverges: α is past the limit of {number(problem.alpha_limit)}."
 
 
-class Lanes:
+class RuleBars:
     """Above a chart by step, a bar for each rule, which is as long as the rule lets the run go."""
 
     def __init__(self, chart: Axes, *, rules: int, steps: int, title: str) -> None:
@@ -128,10 +131,10 @@ def draw_run(cost_map: CostMap, thetas: Array, stops: Stops) -> None:
     drawn = thetas
     if len(off_the_map):
         drawn = thetas[: off_the_map[0] + 1]
-    cost_map.other_path(drawn, PATH, width=0.8)
     pen.ring(cost_map.ax, thetas[0], size=13)
     mark_on_the_map(cost_map.ax, thetas, stops)
     words.callout(cost_map.ax, thetas[0], "start", avoid=thetas, gap=11)
+    cost_map.other_path(drawn, PATH, width=0.8, zorder=1.5, **words.gaps_for_words(cost_map.ax))
 
 
 @lab(controls=["alpha", "units", "threshold", "epsilon", "tolerance"])
@@ -142,22 +145,22 @@ def stopping(data: Any = None) -> Plan:
     limit = problem.alpha_limit
     start = problem.place(along=-0.6, across=-0.55)
     figure, (chart, right) = side_by_side()
-    lanes = Lanes(chart, rules=3, steps=most_steps, title="One run, and three rules to stop it")
+    bars = RuleBars(chart, rules=3, steps=most_steps, title="One run, and three rules to stop it")
     set_up_axes(
         chart,
         xlabel="step",
         ylabel="distance left, % (log scale)",
-        xlim=lanes.xlim,
+        xlim=bars.xlim,
         ylim=(LEAST_LEFT, MOST_LEFT),
         log="y",
     )
     chart.set_yticks([100, 1, 0.01, 0.0001], ["100", "1", "0.01", "10⁻⁴"])
     chart.yaxis.set_label_coords(-Y_LABEL_BESIDE / chart.bbox.width, 0.5)
-    beyond = [problem.place(along=-0.75, across=-0.7), problem.place(along=0.5, across=0.3)]
+    corners = [problem.place(along=-0.75, across=-0.7), problem.place(along=0.5, across=0.3)]
     names = ["y × 1000", "y as drawn", "y ÷ 1000"]
     if problem.is_houses:
         names = ["dollars", "$1000s", "$ millions"]
-    cost_map = CostMap(right, problem, holding=beyond, title=f"Where they stop ({names[1]})")
+    cost_map = CostMap(right, problem, holding=corners, title=f"Where they stop ({names[1]})")
 
     @lru_cache(maxsize=1)  # Only one of the five controls changes the run.
     def run_at(alpha: float) -> Array:
@@ -170,20 +173,22 @@ def stopping(data: Any = None) -> Plan:
         cost_pairs = pairwise((units**2 * problem.costs(thetas)).tolist())
         gradients = units * (thetas[1:] - problem.best) @ problem.H
         stops = {
-            "θ rule": first_yes(maths.theta_settled(*pair, threshold) for pair in theta_pairs),
-            "J rule": first_yes(maths.cost_settled(*pair, epsilon) for pair in cost_pairs),
-            "gradient rule": first_yes(maths.gradient_small(each, tolerance) for each in gradients),
+            "θ rule": first_stop(maths.theta_settled(*pair, threshold) for pair in theta_pairs),
+            "J rule": first_stop(maths.cost_settled(*pair, epsilon) for pair in cost_pairs),
+            "gradient rule": first_stop(
+                maths.gradient_small(each, tolerance) for each in gradients
+            ),
         }
         distances = np.linalg.norm(thetas - problem.best, axis=1)
         per_cent_left = 100 * distances / distances[0]
         pen.curve(chart, np.arange(len(thetas)), per_cent_left, PATH)
-        lanes.show(stops, per_cent_left)
+        bars.show(stops, per_cent_left)
         draw_run(cost_map, thetas, stops)
 
         sentences = []
         if problem.diverges(alpha):
             words.note(chart, "this run diverges", PATH, corner="bottom right")
-            sentences.append(divergence(problem))
+            sentences.append(divergence_sentence(problem))
         for rule, step in stops.items():
             if step is None:
                 sentences.append(f"The {rule} does not stop it in {len(thetas) - 1} steps.")
@@ -204,7 +209,7 @@ def stopping(data: Any = None) -> Plan:
         ),
         "threshold": slider("θ threshold", tens(-4, 4), near=2, show=number),
         "epsilon": log_slider("J threshold ε", low=1e-8, high=1e6, near=1e-3, stops=29),
-        "tolerance": log_slider("gradient under", low=1e-5, high=1e4, near=1, stops=28),
+        "tolerance": log_slider("gradient threshold", low=1e-5, high=1e4, near=1, stops=28),
     }
     presets = {
         "Tiny α": {"alpha": 1e-6},
@@ -254,26 +259,28 @@ def rising_cost(data: Any = None, cost_settled: Function | None = None) -> Plan:
     first_cost = float(problem.costs(start))
     first_height = first_cost - problem.lowest
     figure, (chart, right) = side_by_side()
-    lanes = Lanes(chart, rules=2, steps=most_steps, title="One run, and two rules to stop it")
+    bars = RuleBars(chart, rules=2, steps=most_steps, title="One run, and two rules to stop it")
     room_for_words = 0.25 * first_height
     room_for_a_rise = 0.8 * first_height
     ylim = (problem.lowest - room_for_words, first_cost + room_for_a_rise)
-    set_up_axes(chart, xlabel="step", ylabel="cost J", xlim=lanes.xlim, ylim=ylim)
+    set_up_axes(chart, xlabel="step", ylabel="cost J", xlim=bars.xlim, ylim=ylim)
     pen.level(chart, problem.lowest)
     words.label(chart, (0, problem.lowest), "lowest possible", BEST, dx=4, dy=-5)
-    beyond = [problem.place(along=-1.1, across=-0.1), problem.place(along=0.5)]
+    corners = [problem.place(along=-1.1, across=-0.1), problem.place(along=0.5)]
     rates = log_slider(
         "learning rate α", low=limit / 10, high=2 * limit, near=1.07 * limit, stops=60
     )
-    blow_up = problem.run(rates.value, start, most_steps).thetas
-    cost_map = CostMap(right, problem, holding=beyond, title="Where they stop", avoid=[blow_up])
+    diverging_run = problem.run(rates.value, start, most_steps).thetas
+    cost_map = CostMap(
+        right, problem, holding=corners, title="Where they stop", avoid=[diverging_run]
+    )
 
     def draw(alpha: float, epsilon: float) -> str:
         thetas = problem.run(alpha, start, most_steps).thetas
         costs = problem.costs(thetas)
 
         def stop_by(rule: Function) -> int | None:
-            return first_yes(rule(old, new, epsilon) for old, new in pairwise(costs.tolist()))
+            return first_stop(rule(old, new, epsilon) for old, new in pairwise(costs.tolist()))
 
         pen.curve(chart, np.arange(len(costs)), costs, PATH)
         careful = stop_by(maths.cost_settled)
@@ -285,17 +292,17 @@ def rising_cost(data: Any = None, cost_settled: Function | None = None) -> Plan:
                 stops["careless rule"] = stop_by(careless_rule)
         finally:  # Even if the learner's rule fails, the course's is drawn.
             stops["careful rule"] = careful
-            lanes.show(stops, costs)
+            bars.show(stops, costs)
             draw_run(cost_map, thetas, stops)
 
         sentences = [f"α is not past the limit of {number(limit)}."]
         if problem.diverges(alpha):
-            sentences = [divergence(problem)]
+            sentences = [divergence_sentence(problem)]
         sentences += [what_a_rule_did(rule, step, costs) for rule, step in stops.items()]
         if your_rule:
             sentences.append(your_rule.feedback(right_is="the careful rule's"))
         return " ".join(sentences)
 
-    controls = {"alpha": rates, "epsilon": epsilon_slider(problem, problem.costs(blow_up))}
+    controls = {"alpha": rates, "epsilon": epsilon_slider(problem, problem.costs(diverging_run))}
     presets = {"Converging": {"alpha": 0.8 * limit}, "Diverging": {"alpha": rates.value}}
     return Plan(figure, draw, controls, presets, notes=problem.notes)

@@ -47,11 +47,11 @@ LINE_SPACING = 19  # points
 FIRST_POINTS = 5
 MOST_POINTS = 30
 SHORTEST_NAMED = 0.3  # of the map's width. A shorter line has no room for its name.
-NAME_INSET = 0.08  # of the way along an equation's line, from the map's edge
+NAME_INSET = 0.08  # of the way along an equation's line, from the side of the map
 EQUATION_STYLES = {"(1)": "-", "(2)": "--"}
 MOST_FEATURES = 100_000
 WORK_LIMITS = (10, 1e19)  # multiplications
-A_DRAW = 1.1  # Counts of work that are closer than this factor are called equal.
+ABOUT_EQUAL = 1.1  # Counts of work that are closer than this factor are called equal.
 
 
 def write_line(board: Axes, text: str, colour: str = INK, *, line: int, **more: Any) -> None:
@@ -59,45 +59,47 @@ def write_line(board: Axes, text: str, colour: str = INK, *, line: int, **more: 
     words.label(board, (0, height), text, colour, ha="left", **more)
 
 
-def write_equations(board: Axes, now: Problem) -> None:
-    rows = zip(EQUATION_STYLES, now.X.T @ now.X, now.X.T @ now.y, strict=True)
+def write_equations(board: Axes, problem: Problem) -> None:
+    rows = zip(EQUATION_STYLES, problem.X.T @ problem.X, problem.X.T @ problem.y, strict=True)
     for line, (name, (a, b), total) in enumerate(rows):
         sign = "−" if b < 0 else "+"
         left_side = f"{number(a, 4)} θ₀ {sign} {number(abs(b), 4)} θ₁"
         write_line(board, f"{name}   {left_side} = {number(total, 4)}", line=line)
 
 
-def draw_equations(ax: Axes, now: Problem) -> None:
-    """The θs that obey one equation lie on a straight line across the map."""
-    shares_along = [NAME_INSET, 1 - NAME_INSET]  # at opposite ends, since the lines may be close
-    distances = ax.viewLim.width * np.linspace(-2, 2, 241)[:, None]
+def draw_equation(ax: Axes, problem: Problem, row: int, *, name_at: float) -> None:
+    """The θs that obey one equation lie on a straight line through the best θ.
+
+    `name_at` is a share of the line's visible length, from its top.
+    """
+    name, style = list(EQUATION_STYLES.items())[row]
+    a, b = problem.H[row]
+    if a == b == 0:  # Every θ obeys 0 = 0.
+        return
+    direction = np.array([b, -a]) / np.hypot(a, b)
+    if a < 0:
+        direction = -direction  # so that it points down
     middle = ax.viewLim.get_points().mean(axis=0)
-    for (name, style), (a, b), share in zip(
-        EQUATION_STYLES.items(), now.H, shares_along, strict=True
-    ):
-        if a == b == 0:  # Every θ obeys 0 = 0.
-            continue
-        way = np.array([b, -a]) / np.hypot(a, b)
-        if a < 0:  # Both lines are then drawn from the top down.
-            way = -way
-        nearest_the_middle = now.best + (middle - now.best) @ way * way
-        points = nearest_the_middle + distances * way
-        pen.line_through(ax, points[[0, -1]], INK, width=1.3, linestyle=style)
-        visible = points[pen.in_view(ax, *points.T)]
-        if len(visible) and math.dist(visible[0], visible[-1]) > SHORTEST_NAMED * ax.viewLim.width:
-            tag = {"facecolor": PAPER, "edgecolor": FAINT, "pad": 1.5}
-            words.label(ax, visible[0] + share * (visible[-1] - visible[0]), name, bbox=tag)
+    nearest_the_middle = problem.best + (middle - problem.best) @ direction * direction
+    distances = ax.viewLim.width * np.linspace(-2, 2, 241)
+    points = nearest_the_middle + distances[:, None] * direction
+    pen.line_through(ax, points[[0, -1]], INK, width=1.3, linestyle=style)
+
+    visible = points[pen.in_view(ax, *points.T)]
+    if len(visible) and math.dist(visible[0], visible[-1]) > SHORTEST_NAMED * ax.viewLim.width:
+        box = {"facecolor": PAPER, "edgecolor": FAINT, "pad": 1.5}
+        words.label(ax, visible[0] + name_at * (visible[-1] - visible[0]), name, bbox=box)
 
 
-def balance(now: Problem) -> str:
-    errors = np.round(now.X @ now.best - now.y, 9)
+def describe_errors(problem: Problem) -> str:
+    errors = np.round(problem.X @ problem.best - problem.y, 9)
     if not errors.any():
         return "The line passes through every point."
-    above = number(-errors[errors < 0].sum(), 4)
-    below = number(errors[errors > 0].sum(), 4)
+    positive = number(errors[errors > 0].sum(), 4)
+    negative = number(errors[errors < 0].sum(), 4)
     return (
-        f"The points above the line miss it by {above} in all, and those below by {below}: "
-        "equation (1) makes these equal."
+        f"The positive errors add up to {positive}, and the negative ones to {negative}. "
+        "Equation (1) makes them cancel."
     )
 
 
@@ -105,10 +107,10 @@ def balance(now: Problem) -> str:
 def exact_fit(data: Any = None, normal_equation: Function | None = None) -> Plan:
     """Movable points and their best line, beside two equations that cross on a map of the cost."""
     yours = learners_answer("normal_equation", normal_equation)
-    whole = line_problem(data)
-    first = whole.rows(whole.spread(FIRST_POINTS))
+    all_rows = line_problem(data)
+    first = all_rows.rows(all_rows.spread(FIRST_POINTS))
     figure, (left, right) = side_by_side(HALF_THE_FIGURE)
-    fit = FitPanel(left, whole, title="Drag a point, or click to add one", dots=False)
+    fit = FitPanel(left, all_rows, title="Drag a point, or click to add one", dots=False)
     board = strip_above(right, height=3 * LINE_SPACING, gap=8)
     set_up_board(board, title="Two equations, and where they cross")
     margin = 0.9 * first.reach
@@ -117,26 +119,28 @@ def exact_fit(data: Any = None, normal_equation: Function | None = None) -> Plan
 
     def draw(points: list[list[float]]) -> str:
         x, y = np.array(points).T
-        now = replace(first, x=x, y=y)
+        problem = replace(first, x=x, y=y)
         pen.dots(left, x, y, DATA, size=9)
-        write_equations(board, now)
-        if not now.has_one_x:
-            pen.star(right, now.best)
-        draw_equations(right, now)
-        shade(right, now.H, now.best, now.lowest, heights=heights)
-        if now.has_one_x:
+        write_equations(board, problem)
+        if not problem.has_one_x:
+            pen.star(right, problem.best)
+        # The lines may be close together, so their names go to opposite ends.
+        draw_equation(right, problem, row=0, name_at=NAME_INSET)
+        draw_equation(right, problem, row=1, name_at=1 - NAME_INSET)
+        shade(right, problem.H, problem.best, problem.lowest, heights=heights)
+        if problem.has_one_x:
             write_line(board, "There are many solutions.", FIT, line=2, weight="bold")
-            steep = whole.y.std() / whole.x.std()
+            steep = all_rows.y.std() / all_rows.x.std()
             for slope in (-steep, 0, steep):
                 fit.other_line([y.mean() - slope * x[0], slope], FIT, width=2)
             return (
                 "The points all have one x, so equation (2) adds nothing to equation (1). Every "
                 "line through their mean is a best line."
             )
-        theta = now.best
+        theta = problem.best
         if yours:
-            fit.other_line(now.best, FAINT, width=4)
-            theta = yours.for_one_frame(shape=(2,))(now.X, y)
+            fit.other_line(problem.best, FAINT, width=4)
+            theta = yours.for_one_frame(shape=(2,))(problem.X, y)
             pen.mark(right, theta, FIT, zorder=pen.ABOVE_MARKS)
         fit.errors(x, y, theta)
         fit.line(theta)
@@ -145,8 +149,8 @@ def exact_fit(data: Any = None, normal_equation: Function | None = None) -> Plan
         write_line(board, f"{opening} {solution}", FIT, line=2, weight="bold")
         if yours:
             return yours.feedback()
-        caption = f"Solved with no steps and no α. {balance(now)}"
-        if not right.viewLim.contains(*now.best):
+        caption = f"Solved with no steps and no α. {describe_errors(problem)}"
+        if not right.viewLim.contains(*problem.best):
             caption += " The two equations cross off this map."
         return caption
 
@@ -157,7 +161,7 @@ def exact_fit(data: Any = None, normal_equation: Function | None = None) -> Plan
         "One point": {"points": [points[len(points) // 2]]},
     }
     drags = [Drag(left, ("points",), "point", count=(1, MOST_POINTS))]
-    return Plan(figure, draw, controls, presets, drags=drags, notes=whole.notes)
+    return Plan(figure, draw, controls, presets, drags=drags, notes=all_rows.notes)
 
 
 def work_of_solving(m: float, n: Any) -> Any:
@@ -216,7 +220,7 @@ def work() -> Plan:
             f"{counts[0]} multiplications, and {number(steps)} steps of descent take {counts[1]}."
         )
         factor = larger / min(solving, descent)
-        if factor < A_DRAW:
+        if factor < ABOUT_EQUAL:
             caption += " They are about equal."
         else:
             winner = "The normal equation" if solving < descent else "Descent"

@@ -11,6 +11,7 @@ from downhill_kit.drawing import (
     FAINT,
     PATH,
     RIVAL,
+    Colour,
     counted,
     number,
     pen,
@@ -23,10 +24,12 @@ from ..live import Plan, lab, log_slider, seed_slider, slider
 from ..maths import Array
 from .answers import LearnersAnswer, learners_answer
 from .panels import ExcessChart, percent
+from .problem import Problem
 from .runs import learners_run
-from .sgd_map import draw_map_of_one_run, safe_alpha_factor, stochastic_run, zoomed_problem
+from .sgd_map import draw_map_of_one_run, safe_alpha, zoomed_problem
 
 STEPS = 200
+USUAL_ALPHA = 0.1
 RECENT_STEPS = 26
 LATE_STEPS = 50  # over which the jitter is measured
 FEWEST_EPOCHS = 2  # of a learner's function
@@ -56,45 +59,42 @@ def where_it_ends(run: maths.Run, excess: Array) -> str:
     return f"Over the last {LATE_STEPS} steps, J averages {late} above the lowest possible."
 
 
+def sorted_by_y(problem: Problem) -> Problem:
+    """Files are often sorted, which is the worst order for a run that does not shuffle."""
+    return problem.rows(np.argsort(problem.y, stable=True))
+
+
+def alpha_slider(usual: float) -> Any:
+    return log_slider("learning rate α", low=usual / 20, high=0.5, near=usual, stops=60)
+
+
+def shuffle_checkbox() -> Checkbox:
+    return Checkbox(value=True, description="shuffle the rows")
+
+
 @lab(controls=["size", "steps", "alpha", "decay", "seed", "shuffle"])
 def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
     """A jittery path and a straight one on a map of the cost, beside their costs by step."""
-    your_epoch = learners_answer("epoch", epoch)
     problem = zoomed_problem(data)
+    your_epoch = learners_answer("epoch", epoch)
+    if your_epoch:
+        return learners_epochs(problem, your_epoch)
+    rows = sorted_by_y(problem)
     m = len(problem.y)
-    lowest_first = np.argsort(problem.y, stable=True)  # Files are often sorted.
-    X = problem.X[lowest_first]
-    y = problem.y[lowest_first]
-    epochs = max(FEWEST_EPOCHS, STEPS // m)
     figure, (left, right) = side_by_side()
     start = draw_map_of_one_run(left, problem)
-    chart = ExcessChart(right, last=epochs * m if your_epoch else STEPS)
-
-    def draw_epochs(yours: LearnersAnswer, alpha: float, seed: int | None) -> str:
-        def one_epoch_of(function: Function) -> maths.Update:
-            orders = maths.batches(m, size=m, seed=seed)
-
-            def update(theta: Array) -> Array:
-                rows = next(orders)
-                return function(X[rows], y[rows], theta, alpha)
-
-            return update
-
-        steps = m * np.arange(epochs + 1)
-        correct = maths.descend(one_epoch_of(maths.epoch), start, epochs).thetas
-        pen.trail(left, correct[:, 0], correct[:, 1], FAINT)
-        chart.curve(problem.excess(correct), FAINT, steps[: len(correct)])
-        thetas, said = learners_run(yours, one_epoch_of(yours.for_one_frame(shape=(2,))), correct)
-        pen.trail(left, thetas[:, 0], thetas[:, 1], PATH, beads=len(thetas))
-        chart.curve(problem.excess(thetas), PATH, steps[: len(thetas)], beads=len(thetas))
-        return f"Each dot ends one epoch of yours. Only α and the shuffle apply. {said}"
+    chart = ExcessChart(right, last=STEPS)
 
     def draw(size: int, steps: int, alpha: float, decay: float, seed: int, shuffle: bool) -> str:
-        order_seed = seed if shuffle else None
-        if your_epoch:
-            return draw_epochs(your_epoch, alpha, order_seed)
-        noisy = stochastic_run(
-            X, y, start=start, steps=steps, size=size, alpha=alpha, decay=decay, seed=order_seed
+        noisy = maths.stochastic_descent(
+            rows.X,
+            rows.y,
+            start=start,
+            steps=steps,
+            size=size,
+            alpha=alpha,
+            decay=decay,
+            seed=seed if shuffle else None,
         )
         batch = maths.descend(maths.plain(problem.slope, alpha, decay), start, steps).thetas
         excess = problem.excess(noisy.thetas)
@@ -113,16 +113,14 @@ def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
             f"{where_it_ends(noisy, excess)}"
         )
 
-    usual_alpha = 0.1 * safe_alpha_factor(problem)
+    usual_alpha = safe_alpha(problem, USUAL_ALPHA)
     controls = {
         "size": slider("rows per step", range(1, m + 1), near=1),
         "steps": slider("steps taken", range(STEPS + 1), near=STEPS),
-        "alpha": log_slider(
-            "learning rate α", low=usual_alpha / 20, high=0.5, near=usual_alpha, stops=60
-        ),
+        "alpha": alpha_slider(usual_alpha),
         "decay": slider("decay of α", DECAYS, near=0),
         "seed": seed_slider(),
-        "shuffle": Checkbox(value=True, description="shuffle the rows"),
+        "shuffle": shuffle_checkbox(),
     }
     presets = {
         "One row": {"size": 1, "steps": STEPS},
@@ -131,4 +129,45 @@ def stochastic(data: Any = None, epoch: Function | None = None) -> Plan:
         "Not shuffled": {"shuffle": False, "steps": STEPS},
         "Decaying α": {"alpha": 2 * usual_alpha, "decay": 0.1, "steps": STEPS},
     }
+    return Plan(figure, draw, controls, presets, play="steps", notes=problem.excess_notes)
+
+
+def learners_epochs(problem: Problem, yours: LearnersAnswer) -> Plan:
+    """The same lab, run by a learner's `epoch`, which has no size of batch and no decay."""
+    rows = sorted_by_y(problem)
+    m = len(problem.y)
+    most_steps = m * max(FEWEST_EPOCHS, STEPS // m)
+    figure, (left, right) = side_by_side()
+    start = draw_map_of_one_run(left, problem)
+    chart = ExcessChart(right, last=most_steps)
+
+    def draw_run(thetas: Array, colour: Colour) -> None:
+        """One θ for each epoch."""
+        pen.trail(left, thetas[:, 0], thetas[:, 1], colour, beads=len(thetas))
+        steps = m * np.arange(len(thetas))
+        chart.curve(problem.excess(thetas), colour, steps, beads=len(thetas))
+
+    def draw(steps: int, alpha: float, seed: int, shuffle: bool) -> str:
+        def repeated(epoch: Function) -> maths.Update:
+            orders = maths.batches(m, size=m, seed=seed if shuffle else None)
+
+            def update(theta: Array) -> Array:
+                order = next(orders)
+                return epoch(rows.X[order], rows.y[order], theta, alpha)
+
+            return update
+
+        correct = maths.descend(repeated(maths.epoch), start, steps // m).thetas
+        draw_run(correct, FAINT)
+        thetas, feedback = learners_run(yours, repeated(yours.for_one_frame(shape=(2,))), correct)
+        draw_run(thetas, PATH)
+        return f"Each dot ends one of your epochs, which is {counted(m, 'step')}. {feedback}"
+
+    controls = {
+        "steps": slider("steps taken", range(0, most_steps + 1, m), near=most_steps),
+        "alpha": alpha_slider(safe_alpha(problem, USUAL_ALPHA)),
+        "seed": seed_slider(),
+        "shuffle": shuffle_checkbox(),
+    }
+    presets = {"One epoch": {"steps": m}, "Not shuffled": {"shuffle": False}}
     return Plan(figure, draw, controls, presets, play="steps", notes=problem.excess_notes)

@@ -13,7 +13,7 @@ from ..data import sacramento
 from ..live import Plan, lab, slider, tens
 from ..maths import Array
 from .panels import Bars, set_up_map, shade
-from .sgd_map import stochastic_run
+from .problem import Regression
 
 TRAINING_ROWS = 700
 THRESHOLD = 2  # Batch descent stops when no parameter moves by this much.
@@ -34,20 +34,22 @@ def floor_curvature(H: Array) -> Array:
     return np.linalg.inv(np.linalg.inv(H)[np.ix_(ON_THE_MAP, ON_THE_MAP)])
 
 
-def descend_both_ways(X: Array, y: Array, alpha: float) -> tuple[maths.Run, maths.Run]:
+def descend_both_ways(problem: Regression, alpha: float) -> tuple[maths.Run, maths.Run]:
+    X = problem.X
+    y = problem.y
     start = np.ones(3)
     settled = partial(maths.theta_settled, threshold=THRESHOLD)
-    batch = maths.descend(maths.plain(maths.batch_slope(X, y), alpha), start, BATCH_STEPS, settled)
+    batch = maths.descend(maths.plain(problem.slope, alpha), start, BATCH_STEPS, settled)
     size = len(y) // BATCHES_AN_EPOCH
-    noisy = stochastic_run(
+    noisy = maths.stochastic_descent(
         X, y, start=start, steps=STOCHASTIC_STEPS, size=size, alpha=alpha, decay=DECAY, seed=0
     )
     return batch, noisy
 
 
-def how_batch_ends(run: maths.Run, *, is_past_the_limit: bool) -> str:
+def how_batch_ends(run: maths.Run, *, diverges: bool) -> str:
     step = len(run.thetas) - 1
-    if is_past_the_limit:
+    if diverges:
         return f"Batch diverges, and by step {step} has"
     if run.status == "converged":
         return f"Batch stops at step {step}, with"
@@ -70,7 +72,7 @@ def show_end(ax: Axes, end: Array, name: str) -> None:
 
 @lab(controls=["alpha", "rows", "scaled"])
 def three_answers() -> Plan:
-    """Where three methods end on a map of θ₀ and θ₂, beside bars for their unseen misses."""
+    """Where three methods end on a map of θ₀ and θ₂, beside bars for their RMSE on new houses."""
     sales = sacramento()
     unseen_X = maths.with_ones(sales.X[TRAINING_ROWS:])
     unseen_y = sales.y[TRAINING_ROWS:]
@@ -78,12 +80,12 @@ def three_answers() -> Plan:
     set_up_map(
         ground,
         holding=MAP_CORNERS,
-        title="The ravine's floor: stronger blue is lower",
+        title="The valley's floor: stronger blue is lower",
         names=("intercept θ₀, $", "θ₂, $ a bedroom"),
     )
     pen.ring(ground, START, size=20, zorder=1.5)
     words.label(ground, START, "start", dx=-14)
-    misses = Bars(right, COLOURS, title="The miss on unseen houses", ylabel="RMSE, $", top=150_000)
+    bars = Bars(right, COLOURS, title="RMSE on unseen houses", ylabel="RMSE, $", top=150_000)
 
     def draw_map(X: Array, y: Array, batch: Array, noisy: Array, exact: Array) -> None:
         """Only the ends of the runs: on the way, θ₁ is far from the value that the map assumes."""
@@ -101,18 +103,17 @@ def three_answers() -> Plan:
         y = sales.y[:rows]
         centre = features.mean(axis=0) if scaled else np.zeros(2)
         spread = features.std(axis=0) if scaled else np.ones(2)
-        X = maths.with_ones((features - centre) / spread)
-        batch_run, noisy_run = descend_both_ways(X, y, alpha)
+        problem = Regression(maths.with_ones((features - centre) / spread), y)
+        batch_run, noisy_run = descend_both_ways(problem, alpha)
 
         batch = maths.unscale(batch_run.thetas[-1], centre, spread)
         noisy = maths.unscale(noisy_run.thetas[-1], centre, spread)
-        exact = maths.unscale(maths.least_squares(X, y), centre, spread)
+        exact = maths.unscale(problem.best, centre, spread)
         answers = np.array([batch, noisy, exact])
         draw_map(maths.with_ones(features), y, batch, noisy, exact)
-        misses.show([maths.rmse(unseen_X, unseen_y, theta) for theta in answers])
+        bars.show([maths.rmse(unseen_X, unseen_y, theta) for theta in answers])
 
-        limit = maths.alpha_limit(maths.hessian(X))
-        batch_ends = how_batch_ends(batch_run, is_past_the_limit=alpha > limit)
+        batch_ends = how_batch_ends(batch_run, diverges=problem.diverges(alpha))
         noisy_ends = "diverges, and is stopped" if noisy_run.status == "diverged" else "ends"
         caption = (
             f"{batch_ends} θ = {listed(batch)}. "

@@ -28,74 +28,84 @@ from .answers import learners_answer
 from .panels import ExcessChart, FitPanel, percent, set_up_map
 from .problem import Problem
 from .sgd_map import (
+    OVER_THE_PATHS,
     draw_map_of_one_run,
     offset_from_best,
-    safe_alpha_factor,
+    safe_alpha,
     shade_round_bowl,
-    stochastic_run,
     zoomed_problem,
 )
 
 LONG_RUN = 1200  # steps
 LONG_RUN_ALPHA = 0.15
+LONG_RUN_SEED = 7
 SINGLE_STEPS = range(960, 1040)  # Elsewhere the slider moves ten steps at a time.
-WAY_DOWN = 20  # steps, which are joined to the start
-# After those, a quarter of the iterates are enough to show the cloud.
-DOTTED = np.array([*range(WAY_DOWN), *range(WAY_DOWN, LONG_RUN + 1, 4)])
+WAY_DOWN = 20  # steps, from the start to the cloud
+CLOUD_STRIDE = 4  # Every fourth iterate is enough to show the cloud.
 RECENT = 6  # iterates, which are joined up
+FAINT_PATH = (PATH, 0.45)
+
+
+def draw_iterates(ax: Axes, thetas: Array) -> None:
+    """The way down and the cloud are faint, so that the latest steps can be followed."""
+    way_down = thetas[:WAY_DOWN]
+    cloud = thetas[WAY_DOWN::CLOUD_STRIDE]
+    earlier = np.vstack([way_down, cloud])
+    pen.dots(ax, earlier[:, 0], earlier[:, 1], FAINT_PATH, size=4, zorder=1.5)
+    pen.line_through(ax, way_down, FAINT_PATH, width=0.8, zorder=1.5)
+
+    recent = thetas[-RECENT:]
+    last = thetas[-1]
+    pen.trail(ax, recent[:, 0], recent[:, 1], PATH, beads=RECENT, width=2)
+    pen.mark(ax, last, PATH, size=12, zorder=pen.ABOVE_MARKS)
+    words.callout(ax, last, "last θ", PATH, avoid=recent, weight="bold")
+
+
+def averages_so_far(thetas: Array) -> Array:
+    """For each step, the average of the iterates up to it."""
+    counts = np.arange(1, len(thetas) + 1)
+    return np.cumsum(thetas, axis=0) / counts[:, None]
 
 
 @lab(controls=["steps"])
 def last_iterate(data: Any = None, average_iterates: Function | None = None) -> Plan:
     """The last θ and the average in a cloud of iterates, beside their lines and their costs."""
-    your_average = learners_answer("average_iterates", average_iterates)
+    yours = learners_answer("average_iterates", average_iterates)
     problem = zoomed_problem(data)
     figure, (left, upper, lower) = lead_and_two()
     start = draw_map_of_one_run(left, problem)
-    alpha = LONG_RUN_ALPHA * safe_alpha_factor(problem)
-    thetas = stochastic_run(
-        problem.X, problem.y, start=start, steps=LONG_RUN, size=1, alpha=alpha, seed=7
-    ).thetas
-    counts = np.arange(1, len(thetas) + 1)
-    averages = np.cumsum(thetas, axis=0) / counts[:, None]
-
     fit = FitPanel(upper, problem, title="")
-    words.key(upper, {"— the last fit": FIT, "- - the average": RIVAL})
+    words.key(upper, {"— the last θ": FIT, "- - the average": RIVAL})
     chart = ExcessChart(lower, last=LONG_RUN)
 
-    def draw_the_last(so_far: Array) -> None:
-        dotted = so_far[DOTTED[len(so_far) > DOTTED]]
-        pen.dots(left, dotted[:, 0], dotted[:, 1], (PATH, 0.45), size=4, zorder=1.5)
-        pen.line_through(left, so_far[:WAY_DOWN], (PATH, 0.45), width=0.8, zorder=1.5)
-        recent = so_far[-RECENT:]
-        pen.trail(left, recent[:, 0], recent[:, 1], PATH, beads=RECENT, width=2)
-        pen.mark(left, so_far[-1], PATH, size=12, zorder=pen.ABOVE_MARKS)
-        words.callout(left, so_far[-1], "last θ", PATH, avoid=recent, weight="bold")
-        fit.line(so_far[-1])
-
-    def draw_the_average(average: Array, recent: Array) -> None:
-        pen.mark(left, average, RIVAL, shape="D", markeredgecolor=INK, zorder=pen.ABOVE_MARKS)
-        words.callout(left, average, "average", INK, avoid=recent, gap=12, weight="bold")
-        fit.other_line(average, RIVAL, width=2.4, linestyle="--", zorder=pen.ABOVE_MARKS)
+    alpha = safe_alpha(problem, LONG_RUN_ALPHA)
+    whole_run = maths.stochastic_descent(
+        problem.X, problem.y, start=start, steps=LONG_RUN, size=1, alpha=alpha, seed=LONG_RUN_SEED
+    )
 
     def draw(steps: int) -> str:
-        so_far = thetas[: steps + 1]
-        draw_the_last(so_far)
-        chart.curve(problem.excess(so_far), PATH, width=0.4)
-        chart.curve(problem.excess(averages[: steps + 1]), RIVAL, width=2.4)
-        average = averages[steps]
-        said = ""
-        if your_average:
+        thetas = whole_run.thetas[: steps + 1]
+        averages = averages_so_far(thetas)
+        last = thetas[-1]
+        average = averages[-1]
+        draw_iterates(left, thetas)
+        fit.line(last)
+        chart.curve(problem.excess(thetas), PATH, width=0.4)
+        chart.curve(problem.excess(averages), RIVAL, width=2.4)
+
+        if yours:  # The right answer is drawn in grey, and theirs takes its place.
             fit.other_line(average, FAINT, width=2.4)
             pen.mark(left, average, FAINT, shape="D")
-            average = your_average.for_one_frame(shape=(2,))(so_far)
-            said = " " + your_average.feedback()
-        draw_the_average(average, so_far[-RECENT:])
-        return (
-            f"At step {steps:,}, the last θ costs {percent(problem.excess(so_far[-1]))} more than "
-            f"the best. The average of all so far costs {percent(problem.excess(average))} "
-            f"more.{said}"
+            average = yours.for_one_frame(shape=(2,))(thetas)
+        pen.mark(left, average, RIVAL, shape="D", markeredgecolor=INK, zorder=pen.ABOVE_MARKS)
+        words.callout(left, average, "average", INK, avoid=thetas[-RECENT:], gap=12, weight="bold")
+        fit.other_line(average, RIVAL, width=2.4, linestyle="--", zorder=pen.ABOVE_MARKS)
+
+        caption = (
+            f"At step {steps:,}, the last θ costs {percent(problem.excess(last))} more than the "
+            f"best. The average of all so far costs {percent(problem.excess(average))} more."
         )
+        return f"{caption} {yours.feedback()}" if yours else caption
 
     stops = [*range(0, LONG_RUN + 1, 10), *SINGLE_STEPS]
     controls = {"steps": slider("steps taken", stops, near=1000)}
@@ -105,21 +115,25 @@ def last_iterate(data: Any = None, average_iterates: Function | None = None) -> 
 
 RUNS = 100
 SHORT_RUN = 500  # steps
+SHORT_RUN_ALPHA = 0.1
 SMALL_STAR = 13  # points. A larger one would hide a tight cloud.
-ABOUT_THE_SAME = 0.05  # a share of the cost. Within it, the ratio of two costs is written as 1.
+ABOUT_THE_SAME = 0.05  # Two excess costs that differ by less than this share are called equal.
 CLOUD_REACH = 0.45  # of these maps, as a share of the problem's reach
 
 
-def many_runs(problem: Problem, orders: Any, alpha: float) -> Array:
-    """Runs from zeros, indexed by step and then by run, as the row numbers in `orders` are."""
-    rows = zip(problem.X.take(orders, axis=0), problem.y.take(orders), strict=True)
+def set_up_cloud_map(ax: Axes, problem: Problem, title: str) -> None:
+    bottom_left = offset_from_best(problem, right=-CLOUD_REACH, up=-CLOUD_REACH)
+    top_right = offset_from_best(problem, right=CLOUD_REACH, up=CLOUD_REACH)
+    set_up_map(ax, holding=[bottom_left, top_right], title=title)
+    shade_round_bowl(ax, problem, labelled=False)  # A cloud can cover any part of the map.
+    pen.star(ax, problem.best, size=SMALL_STAR, zorder=OVER_THE_PATHS)
 
-    def slopes(thetas: Array) -> Array:
-        X, y = next(rows)  # one row for each run
-        errors = np.vecdot(X, thetas) - y
-        return errors[:, None] * X
 
-    return maths.descend(maths.plain(slopes, alpha), np.zeros((RUNS, 2)), len(orders)).thetas
+def draw_cloud(ax: Axes, answers: Array, colour: str, *, excess: float) -> None:
+    """One dot for each run's answer, and above the map their mean excess cost."""
+    pen.dots(ax, answers[:, 0], answers[:, 1], (INK, 0.6), size=6)  # each dot's outline
+    pen.dots(ax, answers[:, 0], answers[:, 1], colour, size=4.6)
+    words.label(ax, (1, 1), f"J: {percent(excess)} too high", dx=-1, dy=5, transform=ax.transAxes)
 
 
 def tail_average(thetas: Array, skip: int) -> Array:
@@ -127,58 +141,59 @@ def tail_average(thetas: Array, skip: int) -> Array:
     return maths.average_iterates(thetas[len(thetas) * skip // 100 :])
 
 
-def draw_cloud(ax: Axes, problem: Problem, answers: Array, colour: str) -> float:
-    """One dot for each run's answer. Returns how far their mean cost is above the lowest."""
-    pen.dots(ax, answers[:, 0], answers[:, 1], (INK, 0.6), size=6)
-    pen.dots(ax, answers[:, 0], answers[:, 1], colour, size=4.6)
-    excess = float(problem.excess(answers).mean())
-    words.label(ax, (1, 1), f"J: {percent(excess)} too high", dx=-1, dy=5, transform=ax.transAxes)
-    off_the_map = np.count_nonzero(~pen.in_view(ax, *answers.T))
-    if off_the_map:
-        words.note(ax, f"off the map: {off_the_map} of {RUNS}", corner="bottom left")
-    return excess
+def compare_costs(last: float, average: float, *, due_to_the_start: float) -> str:
+    """From three excess costs. The third is that of the same average of a run with no noise."""
+    if abs(last - average) <= ABOUT_THE_SAME * average:
+        return "That is about the same."
+    if average == 0:
+        return "That is less."
+    if average < last:
+        return f"That is {number(last / average, 2)} times less."
+    if due_to_the_start > average / 2:
+        return "That is worse, since the early steps are far from the bottom."
+    return "That is worse."
 
 
 @lab(controls=["steps", "skip", "alpha"])
 def clouds(data: Any = None) -> Plan:
     """A wide cloud of last answers on a map of the cost, beside a tight cloud of averages."""
     problem = zoomed_problem(data)
-    corners = [
-        offset_from_best(problem, right=side, up=side) for side in (-CLOUD_REACH, CLOUD_REACH)
-    ]
     figure, (left, right) = side_by_side(HALF_THE_FIGURE)
-    set_up_map(left, holding=corners, title="Each run's last θ")
-    set_up_map(right, holding=corners, title="Each run's average θ")
-    for ax in (left, right):
-        shade_round_bowl(ax, problem, star_size=SMALL_STAR)
-    m = len(problem.y)
-    orders = np.column_stack([next(maths.batches(m, SHORT_RUN, seed)) for seed in range(RUNS)])
+    set_up_cloud_map(left, problem, "Each run's last θ")
+    set_up_cloud_map(right, problem, "Each run's average θ")
+    orders = [next(maths.batches(len(problem.y), SHORT_RUN, seed)) for seed in range(RUNS)]
+    batches = np.transpose(orders)[:, :, None]  # for each step and each run, a batch of one row
 
     @lru_cache(maxsize=4)  # Only α changes the runs themselves.
     def whole_runs(alpha: float) -> Array:
-        return many_runs(problem, orders, alpha)
+        """From zeros, indexed by step and then by run."""
+        slope = maths.stochastic_slope(problem.X, problem.y, iter(batches))
+        return maths.descend(maths.plain(slope, alpha), np.zeros((RUNS, 2)), SHORT_RUN).thetas
 
     def draw(steps: int, skip: int, alpha: float) -> str:
         thetas = whole_runs(alpha)[: steps + 1]
-        last = draw_cloud(left, problem, thetas[-1], PATH)
-        average = draw_cloud(right, problem, tail_average(thetas, skip), RIVAL)
-        which = f"The average, without the first {skip}% of steps," if skip else "The average"
-        caption = (
-            f"Over {RUNS} runs from zeros, the last θ costs {percent(last)} more than the best. "
-            f"{which} costs {percent(average)} more"
-        )
-        if abs(last - average) <= ABOUT_THE_SAME * average:
-            return f"{caption}, which is about the same."
-        if average < last:
-            lower = f"{number(last / average, 2)} times lower" if average else "lower"
-            return f"{caption}, which is {lower}."
-        without_noise = problem.run(alpha, np.zeros(2), steps).thetas
-        due_to_the_start = problem.excess(tail_average(without_noise, skip))
-        if due_to_the_start > average / 2:
-            return f"{caption}, which is worse: the early steps still weigh on it."
-        return f"{caption}, which is worse."
+        lasts = thetas[-1]
+        averages = tail_average(thetas, skip)
+        last_excess = float(problem.excess(lasts).mean())
+        average_excess = float(problem.excess(averages).mean())
+        draw_cloud(left, lasts, PATH, excess=last_excess)
+        draw_cloud(right, averages, RIVAL, excess=average_excess)
 
-    usual_alpha = 0.1 * safe_alpha_factor(problem)
+        without_noise = problem.run(alpha, np.zeros(2), steps).thetas
+        due_to_the_start = float(problem.excess(tail_average(without_noise, skip)))
+        which = f"The average, without the first {skip}% of steps," if skip else "The average"
+        sentences = [
+            f"Over {RUNS} runs, the last θ costs {percent(last_excess)} more than the best.",
+            f"{which} costs {percent(average_excess)} more.",
+            compare_costs(last_excess, average_excess, due_to_the_start=due_to_the_start),
+        ]
+        for ax, answers, which_map in [(left, lasts, "first"), (right, averages, "second")]:
+            off_the_map = np.count_nonzero(~pen.in_view(ax, *answers.T))
+            if off_the_map:
+                sentences.append(f"The {which_map} map shows {RUNS - off_the_map} of the dots.")
+        return " ".join(sentences)
+
+    usual_alpha = safe_alpha(problem, SHORT_RUN_ALPHA)
     controls = {
         "steps": slider("steps taken", range(10, SHORT_RUN + 1, 10), near=SHORT_RUN),
         "skip": slider("skip the first", range(0, 91, 5), near=0, show="{}%".format),

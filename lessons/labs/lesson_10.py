@@ -1,4 +1,4 @@
-"""Lesson 10: models that are too stiff, and models that are too free."""
+"""Lesson 10: models that are too simple, and models that are too flexible."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -54,8 +54,8 @@ FEW_ROWS = 12
 THROUGH_EVERY_POINT = FEW_ROWS - 1  # a degree
 MOST_ADDED = 12
 CLEARLY_MORE = 1.1  # times
-INVISIBLE_MISS = 0.02  # as a share of the target's deviation
-IS_BETTER = "does better on held-out rows."
+INVISIBLE_ERROR = 0.02  # as a share of the target's deviation
+DOES_BETTER = "does better on held-out rows."
 
 
 def smallest_sales(count: int, noise: float) -> Rows:
@@ -68,7 +68,7 @@ def best_line(sales: Rows) -> Array:
     return maths.least_squares(maths.with_ones(sales.x), sales.y)
 
 
-def arches(x: Array, residuals: Array, noise: float) -> bool:
+def form_an_arch(x: Array, residuals: Array, noise: float) -> bool:
     """Whether a parabola through the residuals arches by more than chance would make it."""
     X = np.vander(x, 3, increasing=True)
     theta = maths.least_squares(X, residuals)
@@ -97,38 +97,38 @@ def underfitting() -> Plan:
     def draw(rows: int, noise: int, truth: bool) -> str:
         sales = smallest_sales(rows, noise)
         widest, highest = next(view for view in VIEWS if sales.x.max() < view[0])
-        across = MovingAxis(left, "x", label=names.features[0], limits=(0, widest))
-        up = MovingAxis(left, "y", label=names.target, limits=(0, highest))
+        x_axis = MovingAxis(left, "x", label=names.features[0], limits=(0, widest))
+        y_axis = MovingAxis(left, "y", label=names.target, limits=(0, highest))
         MovingAxis(right, "x", label=names.features[0], limits=(0, widest))
         words.title(left, f"A line through the first {rows} sales")
 
         grid = np.linspace(0, widest, GRID_POINTS)
-        grid_places = across.place(grid)
+        grid_places = x_axis.place(grid)
         if rows > FIRST_SALES:
             first_line = best_line(smallest_sales(FIRST_SALES, noise))
-            heights = up.place(maths.with_ones(grid) @ first_line)
+            heights = y_axis.place(maths.with_ones(grid) @ first_line)
             pen.line(left, grid_places, heights, FAINT, width=1.4)
             name_near_its_end(left, grid_places, heights, f"from the first {FIRST_SALES}", MUTED)
         if truth:
-            draw_truth(left, grid_places, up.place(true_price(grid)))
+            draw_truth(left, grid_places, y_axis.place(true_price(grid)))
             words.note(left, "- - the truth", BEST, corner="bottom right")
         theta = best_line(sales)
         predicted = maths.with_ones(sales.x) @ theta
-        places = across.place(sales.x)
-        pen.stems(left, places, up.place(sales.y), up.place(predicted), (DATA, 0.4))
-        pen.line(left, grid_places, up.place(maths.with_ones(grid) @ theta), FIT, width=2.4)
-        pen.dots(left, places, up.place(sales.y), DATA, size=7)
+        places = x_axis.place(sales.x)
+        pen.stems(left, places, y_axis.place(sales.y), y_axis.place(predicted), (DATA, 0.4))
+        pen.line(left, grid_places, y_axis.place(maths.with_ones(grid) @ theta), FIT, width=2.4)
+        pen.dots(left, places, y_axis.place(sales.y), DATA, size=7)
 
         residuals = sales.y - predicted
         pen.stems(right, places, 0, residuals, (DATA, 0.4))
         pen.dots(right, places, residuals, DATA)
-        miss = number(rms(residuals), 2)
-        said = f"The line misses these {rows} sales by {miss}, and the noise alone is {noise}."
-        if not arches(sales.x, residuals, noise):
-            return f"{said} So far, no bend stands out."
+        rmse = number(rms(residuals), 2)
+        caption = f"On these {rows} sales, the line has an RMSE of {rmse}. The noise is {noise}."
+        if not form_an_arch(sales.x, residuals, noise):
+            return f"{caption} So far, the residuals show no pattern."
         words.note(right, "↑ the line is too low")
         words.note(right, "↓ the line is too high", corner="bottom right")
-        return f"{said} The residuals form an arch: the line is too stiff, and underfits."
+        return f"{caption} The residuals form an arch: the line is too simple, and underfits."
 
     controls = {
         "rows": slider("sales so far", range(4, ALL_SALES + 1), near=FIRST_SALES),
@@ -150,29 +150,31 @@ class Judgement(NamedTuple):
 def judge_degree(pool: RowPool, errors: Errors, degree: int, held: Rows) -> Judgement:
     """The held-out error can dip twice, so a degree below the best one may still overfit."""
 
-    def clearly_worse(miss: Any, other: float) -> Any:
-        return miss > max(CLEARLY_MORE * other, other + INVISIBLE_MISS * pool.deviation)
+    def clearly_worse(rmse: Any, other: float) -> Any:
+        return rmse > max(CLEARLY_MORE * other, other + INVISIBLE_ERROR * pool.deviation)
 
-    def simplest_good(misses: Array) -> int:
+    def simplest_good(rmses: Array) -> int:
         """The first degree that is not clearly worse than the best."""
-        return int(np.argmin(clearly_worse(misses, misses.min())))
+        return int(np.argmin(clearly_worse(rmses, rmses.min())))
 
-    miss = errors.held_out[degree]
+    rmse = errors.held_out[degree]
     lowest = errors.held_out.min()
-    if not clearly_worse(miss, lowest):
+    if not clearly_worse(rmse, lowest):
         return Judgement("", "That is about as good as any degree does here.")
 
     so_far = errors.held_out[: degree + 1]
-    if clearly_worse(miss, so_far.min()) and clearly_worse(miss, errors.training[degree]):
-        return Judgement(": too free", f"It overfits: degree {simplest_good(so_far)} {IS_BETTER}")
+    if clearly_worse(rmse, so_far.min()) and clearly_worse(rmse, errors.training[degree]):
+        return Judgement(
+            ": overfitting", f"It overfits: degree {simplest_good(so_far)} {DOES_BETTER}"
+        )
 
-    # A degree is too stiff only if it would fail even with the held-out rows to learn from.
+    # A degree underfits only if it would fail even with the held-out rows to learn from.
     X = pool.polynomial(held.x, degree)
     at_its_best = maths.rmse(X, held.y, maths.least_squares(X, held.y))
     better_degree = simplest_good(errors.held_out)
     if better_degree > degree and clearly_worse(at_its_best, lowest):
-        return Judgement(": too stiff", f"It underfits: degree {better_degree} {IS_BETTER}")
-    return Judgement("", f"Degree {better_degree} {IS_BETTER}")
+        return Judgement(": underfitting", f"It underfits: degree {better_degree} {DOES_BETTER}")
+    return Judgement("", f"Degree {better_degree} {DOES_BETTER}")
 
 
 def with_added(train: Rows, added: list[list[float]]) -> Rows:
@@ -230,12 +232,14 @@ def overfitting(data: Any = None, held_out_error: Function | None = None) -> Pla
         if yours:
             return show_learners(yours, train, held, so_far, drawn)
         chart.show(np.arange(drawn + 1, dtype=float), so_far, at=drawn, noise=noise)
-        said = f"Degree {drawn} {chart.in_words(errors, drawn)} {judgement.sentence}"
+        caption = f"Degree {drawn} {chart.in_words(errors, drawn)} {judgement.sentence}"
         if degree > highest:
-            said += f" No degree above {highest} is drawn, since none can fit these points closer."
+            caption += (
+                f" No degree above {highest} is drawn, since none can fit these points closer."
+            )
         if not pool.is_simulated and rows == pool.most_rows:
-            said += " These are all the training rows, so the seed changes nothing."
-        return said
+            caption += " These are all the training rows, so the seed changes nothing."
+        return caption
 
     controls = {
         "degree": slider("degree", range(HIGHEST_DEGREE + 1), near=9),

@@ -111,10 +111,10 @@ def resamples() -> Plan:
     areas = np.array([town.x for town in towns])
     X = pool.polynomial(areas, HIGHEST_DEGREE)
     true_prices = true_price(areas)
-    noise_of_one = np.array([town.y for town in towns]) - true_prices
+    unit_noise = np.array([town.y for town in towns]) - true_prices
 
     def fits_in_every_town(rows: int, noise: int) -> Array:
-        prices = true_prices + noise * noise_of_one
+        prices = true_prices + noise * unit_noise
         return fits_of_each_degree(X[:, :rows], prices[:, :rows], X_grid)
 
     def draw(degree: int, rows: int, noise: int) -> str:
@@ -150,7 +150,7 @@ def resamples() -> Plan:
     }
     presets = {
         "A cubic": {"degree": 3},
-        "Too free": {"degree": HIGHEST_DEGREE},
-        "Too free, with more rows": {"degree": HIGHEST_DEGREE, "rows": MOST_ROWS},
+        "Too flexible": {"degree": HIGHEST_DEGREE},
+        "Too flexible, with more rows": {"degree": HIGHEST_DEGREE, "rows": MOST_ROWS},
     }
     return Plan(figure, draw, controls, presets, play="degree")

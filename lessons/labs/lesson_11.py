@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from downhill_kit.checking import Function, LearnerError
 from downhill_kit.drawing import (
+    BEST,
     FIT,
     INK,
     lead_and_two,
@@ -39,6 +40,7 @@ FEW_ROWS = 14
 HIGH_DEGREE = 11
 LAMBDA_LIMITS = (1e-8, 1e3)
 FOLDS = 7
+STAR_HEIGHT = 0.05  # of the chart, which keeps the star clear of the numbers under it
 THETA_TICKS = {"−10⁶": -1e6, "−1,000": -1e3, "0": 0, "1,000": 1e3, "10⁶": 1e6}
 LAMBDA_TICKS = [1e-6, 1e-4, 0.01, 1, 100]
 MOST_STEPS = 10**10
@@ -153,7 +155,8 @@ def ridge(data: Any = None, ridge: Function | None = None) -> Plan:
     charted = np.array([lam for _, lam in lam_slider.options[::2]])  # every second stop
 
     figure, (left, upper, lower) = lead_and_two(lead=390)
-    panel = CurvePanel(left, pool)
+    # A learner's penalty on the intercept drags the curve down to the bottom of the panel.
+    panel = CurvePanel(left, pool, key_at_top=yours is not None)
     panel.name_the_marks(held)
     bars = ParameterBars(upper)
     chart = ErrorChart(
@@ -169,10 +172,13 @@ def ridge(data: Any = None, ridge: Function | None = None) -> Plan:
         return np.array([maths.cross_validate(X, train.y, lam, folds) for lam in charted])
 
     def show_cross_validation(seed: int) -> str:
+        """The star stands on the axis, since marks and curves crowd round the lowest point."""
         scores = cross_validated(seed)
         chosen = charted[scores.argmin()]
-        pen.line(lower, charted, scores, INK, width=1.5, linestyle=":")
-        pen.star(lower, (chosen, scores.min()), size=14)
+        gaps = words.gaps_for_words(lower)
+        pen.line(lower, charted, scores, INK, width=1.5, linestyle=":", **gaps)
+        pen.stems(lower, chosen, 0, scores.min(), BEST, **gaps)
+        pen.star(lower, (chosen, STAR_HEIGHT * chart.top), size=14, clip_on=False)
         words.label(lower, (1, 1), "··· cross-validation", dx=-1, dy=5, transform=lower.transAxes)
         return (
             "Cross-validation (dotted), which sees only the training rows, would choose "
@@ -184,38 +190,41 @@ def ridge(data: Any = None, ridge: Function | None = None) -> Plan:
         X = features(train.x)
         lams = np.union1d(charted, [lam])
         at = int(np.searchsorted(lams, lam))
-        right = np.array([maths.ridge(X, train.y, each) for each in lams])
+        correct = np.array([maths.ridge(X, train.y, each) for each in lams])
         words.title(left, f"Degree {HIGH_DEGREE}, with λ = {number(lam)}")
-        advice = show_cross_validation(seed) if validate else ""
 
         def show(thetas: Array) -> str:
+            """From a θ for each λ. Returns the end of a sentence."""
             errors = errors_of(thetas, features, train, held)
             panel.show(X_grid @ thetas[at], train, held)
             bars.show(thetas[at], unpenalised=thetas[0])
             chart.show(lams, errors, at=at)
             return chart.in_words(errors, at)
 
-        if not yours:
+        if yours:
+            try:
+                fit = yours.for_one_frame(shape=(HIGH_DEGREE + 1,))
+                thetas = np.array([fit(X, train.y, each) for each in lams])
+            except LearnerError:
+                show(correct)
+                raise
+            panel.other_curve(X_grid @ correct[at], "the right answer", width=5)
+            chart.other_curve(lams, errors_of(correct, features, train, held).held_out, width=5)
+            sentences = [f"Your fit {show(thetas)}", yours.feedback()]
+        else:
             if at > 0:
-                panel.other_curve(X_grid @ right[0], "with almost no penalty")
-            said = f"With λ = {number(lam)}, degree {HIGH_DEGREE} {show(right)}"
-            return f"{said} {advice}".strip()
-        try:
-            fit = yours.for_one_frame(shape=(HIGH_DEGREE + 1,))
-            thetas = np.array([fit(X, train.y, each) for each in lams])
-        except LearnerError:
-            show(right)
-            raise
-        panel.other_curve(X_grid @ right[at], "the right answer", width=5)
-        chart.other_curve(lams, errors_of(right, features, train, held).held_out, width=5)
-        return f"Your fit {show(thetas)} {yours.feedback()} {advice}".strip()
+                panel.other_curve(X_grid @ correct[0], "with almost no penalty")
+            sentences = [f"With λ = {number(lam)}, degree {HIGH_DEGREE} {show(correct)}"]
+        if validate:
+            sentences.append(show_cross_validation(seed))
+        return " ".join(sentences)
 
     controls = {
         "lam": lam_slider,
         "seed": seed_slider(),
         "validate": Checkbox(description="cross-validate"),
     }
-    presets = {"A mild penalty": {"lam": 0.1}, "A crushing one": {"lam": high}}
+    presets = {"A mild penalty": {"lam": 0.1}, "A huge penalty": {"lam": high}}
     return Plan(figure, draw, controls, presets, play="lam", notes=pool.notes)
 
 
@@ -254,13 +263,13 @@ def early_stopping(data: Any = None) -> Plan:
         panel.show(heights[last], train, held)
         words.title(left, f"Degree {degree}, at step {number(steps)}")
         chart.show(so_far, errors, at=last)
-        said = f"At step {number(steps)}, degree {degree} {chart.in_words(errors, last)}"
+        caption = f"At step {number(steps)}, degree {degree} {chart.in_words(errors, last)}"
         if best == last:
-            return f"{said} The held-out miss has never been lower."
+            return f"{caption} The held-out RMSE has never been lower."
         best_step = number(so_far[best])
         panel.other_curve(heights[best], f"at step {best_step}", width=2.4)
         chart.star(so_far, errors, at=best, name="best so far")
-        return f"{said} The held-out miss was lowest near step {best_step}."
+        return f"{caption} The held-out RMSE was lowest near step {best_step}."
 
     controls = {
         "steps": slider("steps taken", counts, near=1e7, show=number),

@@ -56,12 +56,12 @@ FAULTS = {
     "it overfits": Fault(Setup(degree=9, rows=7), "the training error ends far below the noise"),
 }
 CURES: dict[str, Callable[[Setup], Setup]] = {
-    NONE_YET: lambda ill: ill,
-    "divide α by 3": lambda ill: replace(ill, share_of_limit=ill.share_of_limit / 3),
-    "multiply α by 100": lambda ill: replace(ill, share_of_limit=ill.share_of_limit * 100),
-    "scale the features": lambda ill: replace(ill, scaled=True),
-    "add 3 to the degree": lambda ill: replace(ill, degree=ill.degree + 3),
-    "add 150 rows": lambda ill: replace(ill, rows=ill.rows + 150),
+    NONE_YET: lambda setup: setup,
+    "divide α by 3": lambda setup: replace(setup, share_of_limit=setup.share_of_limit / 3),
+    "multiply α by 100": lambda setup: replace(setup, share_of_limit=setup.share_of_limit * 100),
+    "scale the features": lambda setup: replace(setup, scaled=True),
+    "add 3 to the degree": lambda setup: replace(setup, degree=setup.degree + 3),
+    "add 150 rows": lambda setup: replace(setup, rows=setup.rows + 150),
 }
 
 
@@ -79,11 +79,11 @@ class Patient:
     """A town and a fault, both chosen by the case's number."""
 
     def __init__(self, pool: RowPool, case: int) -> None:
-        chance = np.random.RandomState(case)
+        random = np.random.RandomState(case)
         self.pool = pool
         self.seed = case
-        self.fault = list(FAULTS)[chance.randint(len(FAULTS))]
-        self.noise = chance.randint(*NOISE_LIMITS)
+        self.fault = list(FAULTS)[random.randint(len(FAULTS))]
+        self.noise = random.randint(*NOISE_LIMITS)
 
     def run(self, cure: str = NONE_YET) -> Examination:
         """Batch descent, from a level line at the mean price."""
@@ -111,27 +111,32 @@ class Patient:
         return Examination(setup, train, alpha, ranges, errors, heights, diverged)
 
 
-def result(examination: Examination, noise: float) -> str:
+def outcome(examination: Examination, noise: float) -> str:
     if examination.diverged:
         return f"The run was stopped at step {len(examination.errors.training) - 1}."
-    miss = number(examination.errors.held_out[-1], 2)
-    return f"The held-out miss ends at {miss}, against noise of {noise}."
+    rmse = number(examination.errors.held_out[-1], 2)
+    return f"The held-out RMSE ends at {rmse}, and the noise is {noise}."
 
 
 def feedback(fault: str, diagnosis: str, *, treated: bool, cured: bool) -> str:
-    sentences = []
-    if treated:
-        sentences.append("Cured." if cured else "That is not the cure.")
+    """A case is called cured only when its diagnosis is right too."""
     if diagnosis == NONE_YET:
-        sentences.append("What was wrong?" if cured else "What is wrong with this run?")
-    elif diagnosis != fault:
-        run = "the untreated run" if treated else "the run"
-        sentences.append(f"Look again at {run}: when {diagnosis}, {FAULTS[diagnosis].sign}.")
-    elif treated and not cured:
-        sentences.append("Keep your diagnosis, which is right, and try another cure.")
-    else:
-        sentences.append(f"Your diagnosis is right. Untreated, {FAULTS[fault].sign}.")
-    return " ".join(sentences)
+        if cured:
+            return "That cure works. What was wrong?"
+        question = "What is wrong with this run?"
+        return f"That is not the cure. {question}" if treated else question
+
+    if diagnosis != fault:
+        sign = f"When {diagnosis}, {FAULTS[diagnosis].sign}."
+        if not treated:
+            return f"Your diagnosis is wrong. {sign} This run is not like that."
+        cure = "although that cure works" if cured else "and that is not the cure"
+        return f"Your diagnosis is wrong, {cure}. {sign} The untreated run is not like that."
+
+    if treated and not cured:
+        return "Your diagnosis is right, but that is not the cure. Try another."
+    right = f"Your diagnosis is right. With no cure, {FAULTS[fault].sign}."
+    return f"Cured. {right}" if cured else right
 
 
 @lab(controls=["diagnosis", "cure", "case"])
@@ -176,7 +181,7 @@ def clinic() -> Plan:
         show_ranges(examination.ranges)
         cured = examination.errors.held_out[-1] < CURED * patient.noise
         said = feedback(patient.fault, diagnosis, treated=treated, cured=cured)
-        return f"{result(examination, patient.noise)} {said}"
+        return f"{outcome(examination, patient.noise)} {said}"
 
     controls = {
         "diagnosis": Dropdown(description="diagnosis", options=[NONE_YET, *FAULTS]),

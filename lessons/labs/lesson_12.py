@@ -1,5 +1,6 @@
 """Lesson 12: faster ways down a valley."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ from .panels import ExcessChart, percent, shade
 from .problem import Problem, line_problem
 from .runs import learners_run
 
-STEPS = 120
+STEPS = 120  # that are drawn
+JUDGED_STEPS = 2 * STEPS  # Each run goes on unseen, to show whether it stays at the goal.
 GOAL = 0.01  # per cent above the lowest cost
 # The widths tell the curves apart in grey. The widest lies lowest, so that it hides no other.
 CURVE_LOOKS: dict[str, dict[str, Any]] = {
@@ -37,6 +39,11 @@ CURVE_LOOKS: dict[str, dict[str, Any]] = {
     INK: {"width": 0.8},
 }
 KEY_LINE = [0.88, 0.98]  # where each line of the key begins and ends, across the chart
+OVER_THE_PATH: dict[str, Any] = {
+    "weight": "bold",
+    "bbox": words.ON_PAPER,
+    "zorder": pen.ABOVE_MARKS + 1,
+}
 LANE_GAP = 5  # points
 LANE_CORNERS = np.array([(-0.98, -0.17), (0.3, 0.17)])  # along and across, as shares of the reach
 # The best α and β in theory leave no room for error, so the race begins with slightly safer ones.
@@ -53,18 +60,17 @@ class Lane:
         self.problem = problem
         self.name = name
         self.colour = colour
-        words.note(ax, name, colour, corner="top right", weight="bold")
+        words.note(ax, name, colour, corner="top right", **OVER_THE_PATH)
         pen.star(ax, (0, 0), zorder=1)
         pen.ring(ax, self._turned(start), zorder=pen.ABOVE_MARKS)
 
     def _turned(self, thetas: Array) -> Array:
         return (thetas - self.problem.best) @ np.transpose(self.problem.directions)
 
-    def path(self, thetas: Array) -> None:
+    def show(self, thetas: Array, result: str = "") -> None:
         pen.steps(self.ax, self._turned(thetas), self.colour)
-
-    def result(self, text: str) -> None:
-        words.note(self.ax, text, corner="bottom right", weight="bold")
+        if result:
+            words.note(self.ax, result, corner="bottom right", **OVER_THE_PATH)
 
     def right_path(self, thetas: Array) -> None:
         """In grey, under a learner's."""
@@ -102,26 +108,32 @@ def draw_key(ax: Axes, colours: dict[str, str]) -> None:
         look = CURVE_LOOKS[colour] | pen.in_panel_shares(ax)
         pen.line(ax, KEY_LINE, [height, height], colour, **look)
         place = (KEY_LINE[0], height)
-        words.label(ax, place, name, colour, dx=-5, weight="bold", transform=ax.transAxes)
+        words.label(ax, place, name, colour, dx=-5, transform=ax.transAxes, **OVER_THE_PATH)
 
 
 class Finish(NamedTuple):
     step: int  # at which the result is known
     text: str  # It follows the racer's name in a sentence.
+    remark: str = ""  # for the caption alone
 
 
-def finish(excess: Array, share_of_limit: float) -> Finish:
-    """When J comes to stay at the goal. A slow blow-up is known by its α, and not by eye."""
-    last = len(excess) - 1
-    if np.isclose(share_of_limit, 1):
-        return Finish(0, "never settles")
-    if share_of_limit > 1:
-        return Finish(0, "diverges")
-    if excess[-1] >= GOAL:
-        return Finish(last, "has not arrived")
-    last_above_the_goal = int(np.flatnonzero(excess >= GOAL).max(initial=-1))
-    arrival = last_above_the_goal + 1
+def finish(excess: Array) -> Finish:
+    arrival = maths.arrival_step(excess, GOAL)
+    if arrival is None:
+        last = min(STEPS, len(excess) - 1)
+        leaves_again = excess[last] < GOAL < excess[last:].max()
+        return Finish(last, "has not arrived", " (its J will rise again)" if leaves_again else "")
     return Finish(arrival, f"took {counted(arrival, 'step')}")
+
+
+def finish_of_descent(problem: Problem, thetas: Array, *, alpha: float, beta: float) -> Finish:
+    """A slow blow-up is known by its α, and not by eye. Momentum raises the limit 1 + β times."""
+    plain_alpha = alpha / (1 + beta)
+    if problem.is_at_the_limit(plain_alpha):
+        return Finish(0, "never settles")
+    if problem.diverges(plain_alpha):
+        return Finish(0, "diverges")
+    return finish(problem.excess(thetas))
 
 
 def learners_momentum(
@@ -160,45 +172,52 @@ def momentum_race(data: Any = None, momentum_step: Function | None = None) -> Pl
     chart.goal(GOAL)
     draw_key(right, colours)
 
-    def run(update: maths.Update) -> Array:
-        return maths.descend(update, start, STEPS).thetas
+    @lru_cache(maxsize=4)  # A control changes one racer at most.
+    def momentum_run(alpha: float, beta: float) -> Array:
+        return maths.descend(maths.momentum(problem.slope, alpha, beta), start, JUDGED_STEPS).thetas
 
-    def show(lane: Lane, thetas: Array, steps: int, *, share_of_limit: float = 0) -> str:
+    @lru_cache(maxsize=1)
+    def adam_run(alpha: float) -> Array:
+        return maths.descend(maths.adam(problem.slope, alpha), start, JUDGED_STEPS).thetas
+
+    def show(lane: Lane, thetas: Array, result: Finish, steps: int) -> str:
         """Draws the first steps of a whole run, and says only what is known by then."""
-        excess = problem.excess(thetas)
-        lane.path(thetas[: steps + 1])
-        chart.curve(excess[: steps + 1], lane.colour, **CURVE_LOOKS[lane.colour])
-        result = finish(excess, share_of_limit)
+        so_far = thetas[: steps + 1]
+        excess = problem.excess(so_far)
+        chart.curve(excess, lane.colour, **CURVE_LOOKS[lane.colour])
         if steps < result.step:
-            return f"{lane.name} is {percent(excess[steps])} too high"
-        lane.result(result.text)
-        return f"{lane.name} {result.text}"
+            lane.show(so_far)
+            return f"{lane.name} is {percent(excess[-1])} too high"
+        lane.show(so_far, result.text)
+        return f"{lane.name} {result.text}{result.remark}"
 
     def draw(
         steps: int, alpha: float, beta: float, momentum_alpha: float, adam_alpha: float
     ) -> str:
-        plain_run = run(maths.plain(problem.slope, alpha))
-        plain = show(plain_lane, plain_run, steps, share_of_limit=alpha / limit)
-        adam_run = run(maths.adam(problem.slope, adam_alpha))
-        adam = show(adam_lane, adam_run, steps)
+        thetas = momentum_run(alpha, beta=0)
+        result = finish_of_descent(problem, thetas, alpha=alpha, beta=0)
+        plain = show(plain_lane, thetas, result, steps)
 
-        momentum_run = run(maths.momentum(problem.slope, momentum_alpha, beta))
-        share_of_limit = momentum_alpha / ((1 + beta) * limit)
-        said = ""
+        thetas = adam_run(adam_alpha)
+        adam = show(adam_lane, thetas, finish(problem.excess(thetas)), steps)
+
+        thetas = momentum_run(momentum_alpha, beta)
+        result = finish_of_descent(problem, thetas, alpha=momentum_alpha, beta=beta)
+        feedback = ""
         if yours:
-            correct = momentum_run
+            correct = thetas
             momentum_lane.right_path(correct[: steps + 1])
             chart.curve(problem.excess(correct[: steps + 1]), FAINT)
             update = learners_momentum(yours, problem, momentum_alpha, beta)
-            momentum_run, said = learners_run(yours, update, correct)
-            if not same(momentum_run, correct[: len(momentum_run)]):
-                # That limit is not this function's, so only a full blow-up can be named.
-                has_blown_up = np.linalg.norm(momentum_run[-1]) > maths.BOUND
-                share_of_limit = np.inf if has_blown_up else 0
-        momentum = show(momentum_lane, momentum_run, steps, share_of_limit=share_of_limit)
+            thetas, feedback = learners_run(yours, update, correct)
+            if not same(thetas, correct):
+                # The limit on α is not this function's, so only a full blow-up can be named.
+                has_blown_up = np.linalg.norm(thetas[-1]) > maths.BOUND
+                result = Finish(0, "diverges") if has_blown_up else finish(problem.excess(thetas))
+        momentum = show(momentum_lane, thetas, result, steps)
         return (
-            f"The goal is for J to come within {percent(GOAL)} of the lowest, and stay there. "
-            f"At step {steps}: {plain}, {momentum}, and {adam}. {said}"
+            f"To arrive, J must come within {percent(GOAL)} of the lowest, and stay there. "
+            f"At step {steps}: {plain}, {momentum}, and {adam}. {feedback}"
         ).rstrip()
 
     def alpha_slider(label: str, near: float) -> Any:

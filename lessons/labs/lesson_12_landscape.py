@@ -27,7 +27,7 @@ STEPS = 100
 MAP_REACH = 1.85  # from the middle, before the margin
 GRID = 61  # places along each side, at which f is measured
 SECONDS_FOR_THE_MAP = 1
-SHADED_SHARE = 0.7  # of the map. The highest ground is left pale, so that the hollows stand out.
+SHADED_SHARE = 0.7  # of the map. The highest ground is left pale, so that the minima stand out.
 ROUND_OFF = 1e-9
 NUDGE = 1e-5
 FARTHEST = 20  # A run is stopped when a or b passes this.
@@ -40,7 +40,7 @@ NO_NUMBER = "At some places your function is infinite, or is not a number."
 OLD_F = "This lab still holds your old f. Run the lab's cell again to see the new one."
 
 
-def four_hollows(a: float, b: float) -> float:
+def four_minima(a: float, b: float) -> float:
     return (a**2 - 1) ** 2 + (b**2 - 1) ** 2 + 0.4 * a + 0.25 * b + 0.7
 
 
@@ -57,14 +57,14 @@ def heights_of(f: Function, places: Array, seconds: float) -> Array:
     return np.clip(heights.ravel(), -FAR, FAR)
 
 
-def measured_slope(f: Function) -> maths.Slope:
+def numerical_slope(f: Function) -> maths.Slope:
     """By a tiny move each way."""
 
     def slope(place: Array) -> Array:
         a, b = place.tolist()
-        rise_along_a = f(a + NUDGE, b) - f(a - NUDGE, b)
-        rise_along_b = f(a, b + NUDGE) - f(a, b - NUDGE)
-        return np.ravel([rise_along_a, rise_along_b]) / (2 * NUDGE)
+        rise_in_a = f(a + NUDGE, b) - f(a - NUDGE, b)
+        rise_in_b = f(a, b + NUDGE) - f(a, b - NUDGE)
+        return np.ravel([rise_in_a, rise_in_b]) / (2 * NUDGE)
 
     return slope
 
@@ -73,14 +73,14 @@ def is_too_far(place: Array) -> bool:
     return bool(np.abs(place).max() > FARTHEST)
 
 
-def walk(f: Function, start: Array, alpha: float, beta: float) -> tuple[Array, bool]:
+def descend_on(f: Function, start: Array, alpha: float, beta: float) -> tuple[Array, bool]:
     """The places that a run visits, and whether it has almost stopped."""
-    slope = measured_slope(f)
+    slope = numerical_slope(f)
     update = maths.momentum(slope, alpha, beta)
     path = maths.descend(update, start, STEPS, stop=lambda _, place: is_too_far(place)).thetas
     if is_too_far(path[-1]) or not np.isfinite(path).all():
         return path, False
-    # Short steps alone would not do, as lesson 05 shows. Nor would level ground, passed at speed.
+    # A tiny α makes short steps anywhere, and momentum can cross level ground at speed.
     is_slow = np.abs(path[-1] - path[-2]).max() < SHORT_STEP
     is_level = np.abs(slope(path[-1])).max() < GENTLE_SLOPE
     return path, is_slow and is_level
@@ -91,9 +91,9 @@ class Surface:
 
     def __init__(self, f: Function, ground: Axes) -> None:
         self.f = f
-        self.across = np.linspace(*ground.get_xlim(), GRID)
-        self.up = np.linspace(*ground.get_ylim(), GRID)
-        self.places = np.array([(a, b) for b in self.up for a in self.across])
+        self.a_values = np.linspace(*ground.get_xlim(), GRID)
+        self.b_values = np.linspace(*ground.get_ylim(), GRID)
+        self.places = np.array([(a, b) for b in self.b_values for a in self.a_values])
         self.heights = heights_of(f, self.places, SECONDS_FOR_THE_MAP)
         self.lowest = self.heights.min()
 
@@ -115,7 +115,7 @@ def draw_surface(ground: Axes, chart: Axes, surface: Surface) -> None:
     lowest = surface.lowest
     rise = surface.shaded_rise()
     heights = surface.heights.reshape(GRID, GRID)
-    shade_heights(ground, surface.across, surface.up, heights, top=lowest + rise)
+    shade_heights(ground, surface.a_values, surface.b_values, heights, top=lowest + rise)
     set_up_axes(
         chart,
         title="The height, step by step",
@@ -128,7 +128,7 @@ def draw_surface(ground: Axes, chart: Axes, surface: Surface) -> None:
     words.label(chart, (STEPS, lowest), "the lowest on the map", BEST, dx=-1, dy=-5)
 
 
-def draw_walk(ground: Axes, chart: Axes, f: Function, path: Array, *, is_resting: bool) -> str:
+def draw_run(ground: Axes, chart: Axes, f: Function, path: Array, *, has_stopped: bool) -> str:
     """Returns what to say of the run."""
     if not np.isfinite(path).all():
         raise LearnerError(NO_NUMBER)
@@ -141,14 +141,14 @@ def draw_walk(ground: Axes, chart: Axes, f: Function, path: Array, *, is_resting
         words.note(chart, "The whole run is off this chart.", PATH)
     if has_gone:
         return "This run leaves the map. Either α is too large, or f goes on falling beyond it."
-    state = "has almost stopped" if is_resting else "is still moving"
+    state = "has almost stopped" if has_stopped else "is still moving"
     height = number(round(values[-1], 4))
     return f"This run {state} at {listed(path[-1].round(2))}, where f = {height}."
 
 
 @lab(controls=["a", "b", "alpha", "beta"])
 def landscape(f: Function | None = None) -> Plan:
-    """A path on a shaded map with several hollows, beside its height at each step."""
+    """A path on a shaded map with several local minima, beside its height at each step."""
     yours = learners_function(f)
     figure, (ground, chart) = side_by_side(first=HALF_THE_FIGURE)  # The map is then square.
     corners = [(-MAP_REACH, -MAP_REACH), (MAP_REACH, MAP_REACH)]
@@ -157,10 +157,10 @@ def landscape(f: Function | None = None) -> Plan:
     # The map is drawn once, so the runs must keep to the f that it shows.
     failure = ""
     try:
-        surface = Surface(yours.first_version if yours else four_hollows, ground)
+        surface = Surface(yours.first_version if yours else four_minima, ground)
     except LearnerError as error:
         failure = f"{error}\nf must work all over the map, so this is the course's surface instead."
-        surface = Surface(four_hollows, ground)
+        surface = Surface(four_minima, ground)
     whose = "Not your f, but the course's" if failure else "f from above"
     words.title(ground, f"{whose}: stronger blue is lower")
     draw_surface(ground, chart, surface)
@@ -176,8 +176,8 @@ def landscape(f: Function | None = None) -> Plan:
             if surface.has_changed():
                 draw_path(ground, np.array([start]))
                 return f"f no longer gives the heights on this map. {OLD_F}"
-            path, is_resting = guarded(walk, SECONDS_A_FRAME)(surface.f, start, alpha, beta)
-            lines.append(draw_walk(ground, chart, surface.f, path, is_resting=is_resting))
+            path, has_stopped = guarded(descend_on, SECONDS_A_FRAME)(surface.f, start, alpha, beta)
+            lines.append(draw_run(ground, chart, surface.f, path, has_stopped=has_stopped))
         except LearnerError as error:
             draw_path(ground, np.array([start]))
             lines.append(f"This run reaches a place where f fails. {error}")

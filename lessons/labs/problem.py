@@ -1,4 +1,4 @@
-"""A line to fit to one feature, with the facts about its bowl."""
+"""What a lab fits, with the facts about its bowl."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,9 +20,54 @@ REACH = 1.5  # times the length of the best θ, or y's deviation if that is more
 ROOM_FOR_A_NAME = 330  # points, in a caption
 
 
+class Regression:
+    """Any X and y, with the facts about their bowl."""
+
+    def __init__(self, X: Array, y: Array) -> None:
+        self.X = X
+        self.y = y
+        self.H = maths.hessian(X)
+        self.slope = maths.batch_slope(X, y)
+        self.alpha_limit = maths.alpha_limit(self.H)
+        self.best = maths.least_squares(X, y)
+        self._round_off = ROUND_OFF * float(np.mean(y**2))
+        lowest = maths.cost(X, y, self.best)
+        self.lowest = lowest if lowest > self._round_off else 0.0
+
+    def costs(self, thetas: Array) -> Array:
+        """J for one θ, or for each of several."""
+        return self.without_round_off(self.lowest + maths.excess_cost(self.H, self.best, thetas))
+
+    def without_round_off(self, costs: Any) -> Array:
+        return np.where(costs > self._round_off, costs, 0)
+
+    def excess(self, thetas: Array) -> Array:
+        """How far J is above its lowest value, in per cent. Show `percentage_notes` too."""
+        hundred_per_cent = max(self.lowest, NEARLY_PERFECT * float(self.y.var())) or 1.0
+        return 100 * maths.excess_cost(self.H, self.best, thetas) / hundred_per_cent
+
+    @property
+    def percentage_notes(self) -> list[str]:
+        if self.lowest >= NEARLY_PERFECT * self.y.var():
+            return []
+        instead = f"y's variance ÷ {1 / NEARLY_PERFECT:,.0f}"
+        return [f"The lowest J is almost 0, so percentages are of {instead} instead."]
+
+    def is_at_the_limit(self, alpha: float) -> bool:
+        """For a z-score the limit is 2, but for round-off, and a slider can stop there."""
+        return bool(np.isclose(alpha / self.alpha_limit, 1))
+
+    def diverges(self, alpha: float) -> bool:
+        return alpha > self.alpha_limit and not self.is_at_the_limit(alpha)
+
+    def run(self, alpha: float, start: ArrayLike, steps: int) -> maths.Run:
+        """Batch descent."""
+        return maths.descend(maths.plain(self.slope, alpha), np.array(start, float), steps)
+
+
 @dataclass
-class Problem:
-    """Make one with `line_problem`."""
+class Problem(Regression):
+    """A line to fit to one feature, and what a picture of it needs. See `line_problem`."""
 
     x: Array
     y: Array
@@ -34,14 +79,8 @@ class Problem:
     intercept: bool = True
 
     def __post_init__(self) -> None:
-        self.X = maths.with_ones(self.x) if self.intercept else self.x[:, None]
-        self.H = maths.hessian(self.X)
-        self.slope = maths.batch_slope(self.X, self.y)
-        self.alpha_limit = maths.alpha_limit(self.H)
-        self.best = maths.least_squares(self.X, self.y)
-        self._round_off = ROUND_OFF * float(np.mean(self.y**2))
-        lowest = maths.cost(self.X, self.y, self.best)
-        self.lowest = lowest if lowest > self._round_off else 0.0
+        X = maths.with_ones(self.x) if self.intercept else self.x[:, None]
+        super().__init__(X, self.y)
         # How far from the best θ a picture usually needs to go.
         self.reach = REACH * float(max(np.linalg.norm(self.best), self.y.std())) or 1.0
         self.shown = sample(len(self.y), MOST_DOTS, self.x, self.y)
@@ -63,6 +102,10 @@ class Problem:
             notes.append(f"Only a sample of the {rows:,} rows is {how}.")
         return notes
 
+    @property
+    def excess_notes(self) -> list[str]:
+        return self.notes + self.percentage_notes
+
     def rows(self, chosen: Any) -> "Problem":
         return replace(self, x=self.x[chosen], y=self.y[chosen])
 
@@ -83,40 +126,6 @@ class Problem:
         """A few row numbers, from the smallest x to the largest."""
         places = np.linspace(0, len(self.x) - 1, count).astype(int)
         return np.argsort(self.x, stable=True)[np.unique(places)]
-
-    def costs(self, thetas: Array) -> Array:
-        """J for one θ, or for each of several."""
-        return self.without_round_off(self.lowest + maths.excess_cost(self.H, self.best, thetas))
-
-    def without_round_off(self, costs: Any) -> Array:
-        return np.where(costs > self._round_off, costs, 0)
-
-    def excess(self, thetas: Array) -> Array:
-        """How far J is above its lowest value, in per cent. Show `excess_notes` with it."""
-        hundred_per_cent = max(self.lowest, NEARLY_PERFECT * float(self.y.var())) or 1.0
-        return 100 * maths.excess_cost(self.H, self.best, thetas) / hundred_per_cent
-
-    @property
-    def excess_notes(self) -> list[str]:
-        return self.notes + self.percentage_notes
-
-    @property
-    def percentage_notes(self) -> list[str]:
-        if self.lowest >= NEARLY_PERFECT * self.y.var():
-            return []
-        instead = f"y's variance ÷ {1 / NEARLY_PERFECT:,.0f}"
-        return [f"The lowest J is almost 0, so percentages are of {instead} instead."]
-
-    def is_at_the_limit(self, alpha: float) -> bool:
-        """For a z-score the limit is 2, but for round-off, and a slider can stop there."""
-        return bool(np.isclose(alpha / self.alpha_limit, 1))
-
-    def diverges(self, alpha: float) -> bool:
-        return alpha > self.alpha_limit and not self.is_at_the_limit(alpha)
-
-    def run(self, alpha: float, start: ArrayLike, steps: int) -> maths.Run:
-        """Batch descent."""
-        return maths.descend(maths.plain(self.slope, alpha), np.array(start, float), steps)
 
     @property
     def directions(self) -> tuple[Array, Array]:

@@ -42,6 +42,7 @@ from .stochastic import (
     batches,
     epoch,
     running_mean,
+    stochastic_descent,
     stochastic_slope,
 )
 from .stopping import arrival_step, cost_settled, gradient_small, theta_settled

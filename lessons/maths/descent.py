@@ -41,8 +41,8 @@ def descend(update: Update, start: Array, steps: int, stop: Stop | None = None) 
 def batch_slope(X: Array, y: Array) -> Slope:
     """The gradient over all rows. It equals H theta - X'y/m, so the rows are read only once."""
     H = hessian(X)
-    pull = X.T @ y / len(y)
-    return lambda theta: H.dot(theta) - pull
+    at_zero = -(X.T @ y) / len(y)
+    return lambda theta: H.dot(theta) + at_zero
 
 
 def plain(slope: Slope, alpha: float | Array, decay: float = 0) -> Update:

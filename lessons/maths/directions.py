@@ -11,7 +11,7 @@ CLOSE_ENOUGH = 0.01  # of the distance at the start
 
 
 def steps_needed(curvatures: Array, alpha: float) -> float:
-    """The steps after which every direction's distance has shrunk to 1%. Infinite if none do."""
+    """The steps after which every direction's distance stays under 1%. Infinite if none do."""
     slowest = np.abs(1 - alpha * curvatures).max()
     if slowest <= CLOSE_ENOUGH:
         return 1.0

@@ -28,7 +28,7 @@ def gradient(X: Array, y: Array, theta: Array) -> Array:
 
 
 def rmse(X: Array, y: Array, theta: Array) -> float:
-    """The root of the mean squared error: a typical miss, in the units of y."""
+    """The root of the mean squared error, in the units of y."""
     return float(np.sqrt(2 * cost(X, y, theta)))
 
 

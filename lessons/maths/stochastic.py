@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from .descent import Slope
-from .model import Array, gradient
+from .descent import Run, Slope, descend, plain
+from .model import Array
 
 Rows = NDArray[np.int_]
 
@@ -32,13 +32,36 @@ def batches(m: int, size: int, seed: int | None) -> Iterator[Rows]:
 
 
 def stochastic_slope(X: Array, y: Array, rows: Iterator[Rows]) -> Slope:
-    """The gradient over the next batch of rows only: a cheap, noisy guess at the true one."""
+    """The gradient over the next batch of rows only: a cheap, noisy guess at the true one.
+
+    Several runs can step at once. Then theta has a row for each run, and so has each batch.
+    """
+    y_column = y[:, None]
 
     def slope(theta: Array) -> Array:
         batch = next(rows)
-        return gradient(X.take(batch, axis=0), y.take(batch), theta)
+        batch_X = X.take(batch, axis=0)
+        errors = batch_X @ theta[..., None] - y_column.take(batch, axis=0)
+        total = batch_X.mT @ errors  # .mT is .T for each run's own matrix.
+        return total[..., 0] / batch.shape[-1]
 
     return slope
+
+
+def stochastic_descent(
+    X: Array,
+    y: Array,
+    *,
+    start: Array,
+    steps: int,
+    size: int,
+    alpha: float,
+    decay: float = 0,
+    seed: int | None,
+) -> Run:
+    """Descent that reads `size` rows for each step."""
+    slope = stochastic_slope(X, y, batches(len(y), size, seed))
+    return descend(plain(slope, alpha, decay), start, steps)
 
 
 def anchored_slope(X: Array, rows: Iterator[Rows], anchor: Array, grad: Array) -> Slope:

@@ -21,10 +21,12 @@ def gradient_small(grad: Array, tolerance: float) -> bool:
 
 
 def arrival_step(distances: Array, goal: float) -> int | None:
-    """The step from which a run stays under the goal. None if it does not end there.
+    """The step from which a run stays under the goal, or None if it has not arrived.
 
-    A dip under the goal, followed by a rise, is not an arrival.
+    A dip under the goal is not an arrival. The last steps of a record could be such a dip, so the
+    run must be seen to stay for at least as long as it took to come.
     """
     outside = np.flatnonzero(~(distances < goal))  # "not <" also catches NaN
-    step = int(outside.max(initial=-1)) + 1
-    return step if step < len(distances) else None
+    arrival = int(outside.max(initial=-1)) + 1
+    last = len(distances) - 1
+    return arrival if 2 * arrival <= last else None

@@ -153,8 +153,9 @@ def test_stochastic_descent_and_its_average_match_sgdregressor():
         theta_of(SGDRegressor(max_iter=1, tol=None, average=average, **options).fit(X[:, 1:], y))
         for average in (False, True)
     )
-    slope = maths.stochastic_slope(X, y, maths.batches(40, 1, seed=None))
-    thetas = maths.descend(maths.plain(slope, 0.02), np.zeros(4), 40).thetas
+    thetas, _ = maths.stochastic_descent(
+        X, y, start=np.zeros(4), steps=40, size=1, alpha=0.02, seed=None
+    )
     assert_allclose(maths.epoch(X, y, np.zeros(4), 0.02), last)
     assert_allclose(thetas[-1], last)
     assert_allclose(maths.average_iterates(thetas[1:]), mean)
@@ -172,6 +173,41 @@ def test_each_epoch_is_shuffled_anew_and_the_seed_repeats_it():
     first, second = islice(maths.batches(30, 30, seed=1), 2)
     assert not np.array_equal(first, second)
     assert_array_equal(first, next(maths.batches(30, 30, seed=1)))
+
+
+@quick
+@given(st.integers(1, 5), st.integers(1, 6), seeds)
+def test_several_runs_at_once_each_get_the_gradient_of_their_own_batch(runs, size, seed):
+    X, y, _ = problem()
+    random = np.random.default_rng(seed)
+    batch = random.integers(len(y), size=(runs, size))
+    thetas = random.normal(size=(runs, 4))
+    expected = [maths.gradient(X[rows], y[rows], t) for rows, t in zip(batch, thetas, strict=True)]
+    assert_allclose(maths.stochastic_slope(X, y, iter([batch]))(thetas), expected)
+
+
+@pytest.mark.parametrize(
+    ("distances", "step"),
+    [
+        ([0, 0], 0),
+        ([5, 0, 0], 1),
+        ([5, 0, 5, 0, 0, 0, 0], 3),  # The dip at step 1 does not count.
+        ([5, 0, 5, 0, 0, 0], None),  # It has not yet stayed as long as it took to come.
+        ([5, 0, 0, 0, 1], None),
+        ([5, 0, 0, 0, np.nan], None),
+    ],
+)
+def test_a_run_arrives_at_the_step_from_which_it_stays_under_the_goal(distances, step):
+    assert maths.arrival_step(np.array(distances), goal=1) == step
+
+
+@quick
+@given(st.floats(0.2, 1), st.floats(0.05, 1.95))
+def test_steps_needed_is_the_arrival_of_a_real_run(flat, alpha):
+    curvatures = np.array([flat, 1])
+    thetas = maths.descend(maths.plain(lambda t: curvatures * t, alpha), np.ones(2), 1000).thetas
+    arrival = maths.arrival_step(np.abs(thetas).max(axis=1), goal=0.01)
+    assert maths.steps_needed(curvatures, alpha) == pytest.approx(arrival, abs=1)
 
 
 def test_mini_batch_slopes_over_an_epoch_average_to_the_gradient():

@@ -51,7 +51,7 @@ def test_the_lab_opens_on_the_quoted_thresholds_and_all_three_stop_near_the_bott
     at, said = settings("stopping"), caption("stopping")
     assert (at["threshold"], at["epsilon"], at["tolerance"]) == (2, 0.001, 1)
     assert all(after("with", said.split(rule)[1]) < 0.1 for rule in RULES)
-    assert says(5, "such as 0.001")
+    assert says(5, "| 2 |") and says(5, "| 0.001 |") and says(5, "| 1 |")
 
 
 def test_a_tiny_alpha_satisfies_the_first_two_rules_anywhere_but_not_the_third():
@@ -74,10 +74,15 @@ def test_the_fooled_run_prices_a_house_at_about_one_dollar():
     assert says(5, "about one dollar")
 
 
-def test_the_distance_left_is_at_most_the_gradient_over_the_flattest_curvature():
-    for gap in np.random.default_rng(0).normal(0, 100, (100, 2)):
-        slope = maths.gradient(HOUSES.X, HOUSES.y, HOUSES.best + gap)
-        assert np.linalg.norm(gap) <= np.linalg.norm(slope) / HOUSES.flat
+def test_in_a_flat_valley_every_rule_stops_far_from_the_bottom():
+    squeezed = Bowl(HOUSES.features / 1e7, DOLLARS.y)
+    X, y = squeezed.X, squeezed.y
+    old = np.array([y.mean(), 0])
+    old = maths.step(X, y, old, 1)
+    new = maths.step(X, y, old, 1)
+    assert squeezed.cost(new) > 1.5 * squeezed.floor
+    assert theta_rule(old, new) and maths.gradient_small(maths.gradient(X, y, new), 1)
+    assert maths.cost_settled(squeezed.cost(old), squeezed.cost(new), 1e-3)
 
 
 def test_in_larger_units_every_rule_stops_sooner():
@@ -144,7 +149,7 @@ def test_even_the_careful_rule_can_stop_a_run_that_diverges():
 
 @pytest.mark.parametrize("name", ["stopping", "rising_cost"])
 def test_a_run_is_said_to_diverge_exactly_when_a_long_one_does(name):
-    for alpha in stops(name, "alpha"):
+    for alpha in stops(name, "alpha")[-20:]:  # The limit lies among these.
         with np.errstate(all="ignore"):
             end = HOUSES.path(alpha, np.zeros(2), 3000)[-1]
         assert ("diverges" in caption(name, alpha=alpha)) == (not np.abs(end).max() < 1e6), alpha

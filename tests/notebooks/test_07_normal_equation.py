@@ -62,7 +62,7 @@ def test_the_exact_answer_follows_the_points():
     for points in np.random.default_rng(0).uniform(0, [4, 600], (4, 7, 2)):
         errors = np.polyval(np.polyfit(*points.T, 1), points[:, 0]) - points[:, 1]
         said = caption("exact_fit", points=points.tolist())
-        both = after("miss it by", said), after("below by", said)
+        both = after("errors add up to", said), -after("negative ones to", said)
         assert both == approx([np.abs(errors).sum() / 2] * 2, rel=1e-3)
 
 

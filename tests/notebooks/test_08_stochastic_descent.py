@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.linear_model import SGDRegressor
 
-from lessons import data, maths
+from lessons import data, labs, maths
 from lessons.labs.lesson_08_three_answers import floor_curvature
-from lessons.labs.sgd_map import stochastic_run
 
 from .course import after, caption, numbers, says, settings, stops
 from .reckoning import ROUND, SALES, Bowl, of, shuffled_runs
@@ -31,25 +30,34 @@ def jitter(preset=None, **values):
     return np.mean([after("averages", text) for text in said])
 
 
+def last_time_outside(excess):
+    """For each run, the last step at which J is 1% or more above the lowest."""
+    return len(excess) - 1 - np.argmax(excess[::-1] >= 0.01, axis=0)
+
+
 def batch_rows(alpha):
-    close = DIAMONDS.excess(DIAMONDS.path(alpha, np.zeros(4), 200)) < 0.01
-    return 53_940 * close.argmax() if close.any() else np.inf
+    return 53_940 * (last_time_outside(DIAMONDS.excess(DIAMONDS.path(alpha, np.zeros(4), 200))) + 1)
+
+
+def diamond_runs(alpha, decay, batches):
+    """The excess cost by step and by run. `batches` has row numbers by step, run and place."""
+    thetas = [np.zeros((batches.shape[1], 4))]
+    for t, rows in enumerate(batches):
+        X = DIAMONDS.X[rows]
+        errors = np.einsum("rij,rj->ri", X, thetas[-1]) - DIAMONDS.y[rows]
+        gradients = np.einsum("rij,ri->rj", X, errors) / rows.shape[1]
+        thetas.append(thetas[-1] - alpha / (1 + decay * t) * gradients)
+    return DIAMONDS.excess(np.array(thetas))
 
 
 @cache
-def diamond_runs(alpha):
-    """The excess cost at each step of 100 runs. So few rows are read that repeats are rare."""
-    thetas, gaps = np.zeros((100, 4)), []
-    for i in np.random.default_rng(0).integers(53_940, size=(2000, 100)):
-        X = DIAMONDS.X[i]
-        thetas = thetas - alpha * ((X * thetas).sum(axis=1) - DIAMONDS.y[i])[:, None] * X
-        gaps.append(DIAMONDS.excess(thetas))
-    return np.array(gaps)
+def typical_runs(alpha, decay):
+    """60 runs of 600 steps. So few rows are read that repeats are rare."""
+    return diamond_runs(alpha, decay, np.random.default_rng(0).integers(53_940, size=(600, 60, 10)))
 
 
-def stochastic_rows(alpha):
-    close = diamond_runs(alpha) < 0.01
-    return np.where(close.any(axis=0), close.argmax(axis=0) + 1, np.inf)
+def stochastic_rows(alpha, decay):
+    return 10 * (last_time_outside(typical_runs(alpha, decay)) + 1)
 
 
 def test_an_epoch_is_scikit_learns_one_row_a_step():
@@ -62,14 +70,14 @@ def test_an_epoch_is_scikit_learns_one_row_a_step():
 
 @hypothesis_settings(derandomize=True, deadline=None, database=None, max_examples=25)
 @given(st.integers(0, 40), st.integers(1, 50), st.floats(0, 0.2), st.none() | st.integers(0, 99))
-def test_the_labs_quick_run_takes_the_lessons_step_on_each_batch(steps, size, decay, seed):
+def test_stochastic_descent_takes_the_lessons_step_on_each_batch(steps, size, decay, seed):
     batches = maths.batches(50, size, seed)
     thetas = [np.ones(2)]
     for t in range(steps):
         rows = next(batches)
         errors = ROUND.X[rows] @ thetas[-1] - ROUND.y[rows]
         thetas.append(thetas[-1] - 0.1 / (1 + decay * t) * errors @ ROUND.X[rows] / size)
-    run = stochastic_run(
+    run = maths.stochastic_descent(
         ROUND.X, ROUND.y, start=thetas[0], steps=steps, size=size, alpha=0.1, decay=decay, seed=seed
     )
     assert run.thetas == approx(np.array(thetas))
@@ -112,63 +120,75 @@ def test_the_race_is_on_53940_diamonds_with_three_features():
 def test_no_alpha_gets_batch_descent_there_sooner_than_the_one_it_is_given():
     given = batch_rows(settings("race")["batch_alpha"])
     assert given == min(map(batch_rows, np.linspace(0.01, 1, 200) * DIAMONDS.limit))
-    assert after("Batch descent first comes within 1% after", caption("race")) == given
+    assert after("Batch descent arrives after", caption("race")) == given
 
 
-def test_no_alpha_cuts_the_stochastic_runners_wait_by_a_third():
-    given = settings("race")["alpha"]
-    waits = [np.median(stochastic_rows(given * k)) for k in (1, 0.25, 0.5, 0.7, 1.4, 2, 4)]
-    assert min(waits) > 2 / 3 * waits[0]
-
-
-def test_batch_descent_reads_over_100_times_as_many_rows():
+def test_batch_descent_usually_reads_over_100_times_as_many_rows():
     at = settings("race")
-    ratios = batch_rows(at["batch_alpha"]) / stochastic_rows(at["alpha"])
-    assert ratios.min() > 100 and 200 < np.median(ratios) < 1500
-    assert says(8, "more than 100 times")
+    rows = stochastic_rows(at["alpha"], at["decay"])
+    assert np.mean(batch_rows(at["batch_alpha"]) > 100 * rows) > 0.6
+    assert 800 < np.median(rows) < 1400 and at["size"] == 10
+    assert after("That is", caption("race")) > 100
+    assert says(8, "usually by more than 100 times") and says(8, "About a thousand diamonds")
+    assert says(8, "mini-batches of 10 rows")
 
 
-def test_most_of_the_labs_seeds_finish_and_all_that_do_win_by_over_100_times():
-    said = [caption("race", seed=seed) for seed in stops("race", "seed")]
-    ratios = [after("That is", text) for text in said if "That is" in text]
-    assert "That is" in said[0] and len(ratios) > 0.8 * len(said) and min(ratios) > 100
+def test_at_each_seed_the_stochastic_runner_arrives_when_a_run_four_times_as_long_shows_it():
+    at = settings("race")
+    seeds = stops("race", "seed")[::2]
+    orders = [np.random.default_rng(seed).permutation(53_940)[:24_000] for seed in seeds]
+    batches = np.reshape(orders, (len(seeds), -1, 10)).swapaxes(0, 1)
+    expected = 10 * (last_time_outside(diamond_runs(at["alpha"], at["decay"], batches)) + 1)
+    said = [after("Stochastic descent arrives after", caption("race", seed=seed)) for seed in seeds]
+    assert said == expected.tolist()
+
+
+@pytest.mark.parametrize("preset", ["A fixed α", "α too large"])
+def test_a_lucky_dip_never_wins_the_race(preset):
+    said = [caption("race", preset, seed=seed) for seed in (1, 4, 11, 20, 30)]
+    assert any("comes within 1%, but leaves again" in text for text in said)
+    assert not any("Stochastic descent arrives" in text or "times" in text for text in said)
 
 
 def test_the_batch_runner_is_said_to_diverge_exactly_when_it_does():
-    for alpha in stops("race", "batch_alpha"):
+    for alpha in stops("race", "batch_alpha")[-10:]:  # The limit lies among these.
         grows = np.abs(1 - alpha * DIAMONDS.curvatures).max() > 1
         assert ("diverges" in caption("race", batch_alpha=alpha, read=1)) == grows
 
 
-def test_nobody_has_finished_the_race_before_reading_enough_rows():
+def test_nobody_has_arrived_before_reading_enough_rows():
     needed = int(batch_rows(settings("race")["batch_alpha"]))
-    assert "Batch descent is not yet" in caption("race", read=needed - 1)
-    assert "Batch descent first comes" in caption("race", read=needed)
-    assert "first comes" not in caption("race", read=5)
+    assert "Batch descent has not arrived yet" in caption("race", read=needed - 1)
+    assert "Batch descent arrives" in caption("race", read=needed)
+    assert "arrives" not in caption("race", read=5)
 
 
-def test_too_small_an_alpha_is_only_stopped_early_and_would_still_beat_batch_descent():
-    assert "when the lab stops it, after 1,500 steps" in caption("race", "α too small")
-    at = settings("race", "α too small")
-    peer = SGDRegressor(penalty=None, learning_rate="constant", eta0=at["alpha"], random_state=0)
-    peer.partial_fit(DIAMONDS.features, DIAMONDS.y)  # one epoch, or one step of batch descent
-    assert DIAMONDS.excess(np.append(peer.intercept_, peer.coef_)) < 0.01
-    assert says(8, "after 1,500 steps") and says(8, "would still win")
+def test_too_small_an_alpha_is_slow_and_has_little_jitter():
+    assert "not arrived when the lab stops it, after 6,000 rows" in caption("race", "α too small")
+    gaps = typical_runs(settings("race", "α too small")["alpha"], decay=0)
+    assert np.mean(np.diff(gaps, axis=0) < 0) > 0.95
 
 
-def test_too_large_an_alpha_keeps_the_stochastic_cost_far_above_the_goal():
-    assert np.median(diamond_runs(settings("race", "α too large")["alpha"])[500:]) > 0.2
-
-
-def test_batch_descent_settles_while_the_stochastic_path_keeps_oscillating():
-    at = settings("race")
+def test_with_a_fixed_alpha_batch_descent_settles_while_the_stochastic_path_keeps_oscillating():
+    at = settings("race", "A fixed α")
     assert DIAMONDS.excess(DIAMONDS.path(at["batch_alpha"], np.zeros(4), 25)[-1]) < 1e-9
-    gaps = diamond_runs(at["alpha"])
-    assert np.median(gaps[1500:]) == approx(np.median(gaps[500:1000]), rel=0.2)
-    assert np.median(gaps[1500:]) > 0.01
+    gaps = typical_runs(at["alpha"], at["decay"])
+    assert (gaps[:200] < 0.01).any(axis=0).all()
+    assert np.median(gaps[400:]) == approx(np.median(gaps[200:400]), rel=0.2)
+    assert np.median(gaps[400:]) > 0.01
 
 
-def test_on_all_the_sales_batch_descent_stops_after_9_steps_and_misses_by_little_more():
+def test_with_a_learners_epoch_every_control_changes_the_picture():
+    lab = labs.stochastic(epoch=maths.epoch)
+    first = lab.frame().svg
+    changes = {"steps": 50, "alpha": 0.02, "seed": 2, "shuffle": False}
+    assert set(lab.controls) == set(changes) and lab.spec["play"] == "steps"
+    for name, value in changes.items():
+        assert lab.frame(**{name: value}).svg != first, name
+    lab.close()
+
+
+def test_on_all_the_sales_batch_descent_stops_after_9_steps_with_an_rmse_only_a_little_higher():
     thetas, status = from_ones(maths.step, SALES, 1000)
     assert (status, len(thetas) - 1) == ("converged", 9)
     assert thetas[-1] == approx([1.07, 141.8, 1.25], rel=4e-3)
@@ -185,9 +205,12 @@ def test_both_descents_report_success_far_from_the_one_right_theta(update):
     assert says(8, "about 24,000") and says(8, "within 3%") and says(8, "other 232")
 
 
-def three_answers(preset=None, **values):
-    said = caption("three_answers", preset, **values)
+def thetas_in(said):
     return np.array([numbers(part)[:3] for part in said.split("(")[1:]])
+
+
+def three_answers(preset=None, **values):
+    return thetas_in(caption("three_answers", preset, **values))
 
 
 def test_no_number_of_houses_moves_the_descents_from_their_start():
@@ -205,7 +228,7 @@ def test_neither_alpha_nor_z_scores_cure_it_alone_but_together_they_do():
 
 def test_on_raw_features_no_alpha_is_the_cure_and_batch_diverges_past_its_limit():
     assert TRAIN.limit < 10 * 1e-7
-    for alpha in stops("three_answers", "alpha"):
+    for alpha in [1e-9, 5e-7, 1e-6, 0.01, 1, 2, 5]:  # on each side of both limits
         for scaled, bowl in [(False, TRAIN), (True, TRAIN.scaled())]:
             said = caption("three_answers", alpha=alpha, scaled=scaled)
             assert ("Batch diverges" in said) == (alpha > bowl.limit)
@@ -217,7 +240,7 @@ def test_a_stochastic_run_that_blows_up_is_said_to():
     assert "Stochastic ends" in caption("three_answers", "A larger α")
 
 
-def test_the_map_of_the_ravines_floor_is_the_cost_with_the_best_slope_for_area():
+def test_the_map_of_the_valleys_floor_is_the_cost_with_the_best_slope_for_area():
     gap = np.array([20_000, -5_000])
     theta0, theta2 = TRAIN.best[[0, 2]] + gap
     area, bedrooms = TRAIN.features.T
@@ -228,9 +251,10 @@ def test_the_map_of_the_ravines_floor_is_the_cost_with_the_best_slope_for_area()
 
 def test_the_cure_works_for_any_number_of_houses():
     for rows in stops("three_answers", "rows"):
+        said = caption("three_answers", "Solved", rows=rows)
         best = of(data.sacramento(), slice(rows)).best
-        assert np.allclose(three_answers("Solved", rows=rows), best, rtol=0.05)
-        assert "All three agree" in caption("three_answers", "Solved", rows=rows)
+        assert np.allclose(thetas_in(said), best, rtol=0.05)
+        assert "All three agree" in said
 
 
 def test_on_raw_features_alpha_can_grow_about_six_times_before_batch_descent_diverges():

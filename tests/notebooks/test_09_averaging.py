@@ -4,8 +4,9 @@ import numpy as np
 from pytest import approx
 
 from lessons import maths
+from tests.lessons.labs.sweep import words
 
-from .course import after, caption, says, stops
+from .course import after, caption, lab, says
 from .reckoning import ROUND, shuffled_runs
 
 RUNS = shuffled_runs(ROUND, 0.1, [0, 0], 3000)
@@ -77,12 +78,8 @@ def test_the_printed_run_is_typical_in_that_its_later_half_beats_its_whole():
     assert np.mean(later_half < whole) > 0.7
 
 
-def test_with_shuffled_epochs_the_clouds_centre_is_a_little_off_the_bottom():
-    bold, gentle = (
-        excess(shuffled_runs(ROUND, alpha, ROUND.best, 2000).mean(axis=(0, 1)))
-        for alpha in (0.15, 0.03)
-    )
-    assert 0.03 < bold < 0.1 and gentle < bold / 2
+def test_the_clouds_centre_is_very_near_the_bottom():
+    assert excess(RUNS[500:].mean(axis=(0, 1))) < 0.1
 
 
 def test_a_running_mean_is_the_mean_of_the_list():
@@ -97,18 +94,10 @@ def test_for_batch_descent_the_last_iterate_beats_the_average():
     assert excess(path[-1]) < excess(maths.average_iterates(path))
 
 
-def test_the_first_labs_average_dips_by_luck_and_then_stays_within_one_per_cent():
-    later = [n for n in stops("last_iterate", "steps") if n >= 450]
-    dip, *rest = (last_and_average("last_iterate", steps=n)[1] for n in later)
-    usual = excess(shuffled_runs(ROUND, 0.15, ROUND.best, 450).mean(axis=0))
-    assert 10 * dip < usual and max(rest) < 1
-    assert says(9, "near step 450") and says(9, "within 1%")
-
-
 def test_a_worse_average_is_blamed_on_the_early_steps_only_while_they_matter():
     assert "early steps" in caption("clouds", steps=50, skip=0, alpha=0.1)
     # Of the distance from the start, 0.98 ** 450, or about 0.01%, is left.
-    assert caption("clouds", steps=500, skip=90, alpha=0.02).endswith("which is worse.")
+    assert caption("clouds", steps=500, skip=90, alpha=0.02).endswith("That is worse.")
 
 
 def test_the_worked_averages_are_right():
@@ -121,3 +110,10 @@ def test_an_average_that_ties_with_the_last_iterate_is_not_called_lower():
     said = caption("clouds", steps=200, alpha=0.068)
     assert after("last θ costs", said) == after("average costs", said)
     assert said.endswith("about the same.")
+
+
+def test_no_words_lie_on_the_maps_where_the_widest_cloud_could_cover_them():
+    frame = lab("clouds").frame(alpha=0.2)
+    written = [word.text for word in words(lab("clouds").spec["backdrop"]) + words(frame.svg)]
+    assert not [text for text in written if "J =" in text or "map" in text]
+    assert after("first map shows", frame.caption) < 100

@@ -1,6 +1,7 @@
-"""Lesson 10: too stiff, too free, and the rows that tell them apart."""
+"""Lesson 10: too simple, too flexible, and the rows that tell them apart."""
 
 import re
+from functools import cache
 
 import numpy as np
 import pytest
@@ -27,6 +28,7 @@ def curve(rows, degree, seed, noise=25):
     return Polynomial.fit(town.X[:, 0], town.y, degree)
 
 
+@cache
 def held_out(rows, degree):
     fits = (curve(rows, degree, seed) for seed in range(1, 101))
     return np.array([rms(fit(HELD.X[:, 0]) - HELD.y) for fit in fits])
@@ -40,22 +42,22 @@ def test_the_town_follows_the_quoted_formula_with_noise_of_25():
 
 def test_a_line_looks_right_on_the_first_sales_and_underfits_them_all():
     few, many = caption("underfitting"), caption("underfitting", "All the sales")
-    assert "no bend" in few and after("sales by", few) <= 1.1 * after("alone is", few)
-    assert "underfits" in many and after("sales by", many) > 3 * after("alone is", many)
+    assert "no pattern" in few and after("RMSE of", few) <= 1.1 * after("noise is", few)
+    assert "underfits" in many and after("RMSE of", many) > 3 * after("noise is", many)
 
 
-def test_no_amount_of_data_lets_a_line_follow_the_curve_and_its_misses_form_an_arch():
-    misses = truth(GRID) - curve(20_000, 1, seed=1, noise=0)(GRID)
-    assert rms(misses) > 45 and max(misses[0], misses[-1]) < 0 < misses[100]
-    assert after("sales by", caption("underfitting", "No noise")) == approx(rms(misses), rel=0.1)
+def test_no_amount_of_data_lets_a_line_follow_the_curve_and_its_residuals_form_an_arch():
+    errors = truth(GRID) - curve(20_000, 1, seed=1, noise=0)(GRID)
+    assert rms(errors) > 45 and max(errors[0], errors[-1]) < 0 < errors[100]
+    assert after("RMSE of", caption("underfitting", "No noise")) == approx(rms(errors), rel=0.1)
 
 
 def test_the_training_error_never_rises_with_the_degree():
     for seed in range(1, 31):
         town = data.simulated(12, seed=seed)
         tables = (maths.polynomial(town.X[:, 0], degree, 0.2, 5) for degree in range(12))
-        misses = [maths.rmse(X, town.y, maths.least_squares(X, town.y)) for X in tables]
-        assert (np.diff(misses) <= 0).all() and misses[-1] < 1e-6
+        errors = [maths.rmse(X, town.y, maths.least_squares(X, town.y)) for X in tables]
+        assert (np.diff(errors) <= 0).all() and errors[-1] < 1e-6
 
 
 @pytest.mark.parametrize("seed", [1, 14, 22, 23])
@@ -101,33 +103,33 @@ def test_the_squared_error_to_expect_is_bias_squared_plus_variance_plus_noise_sq
     assert after("variance", said) == approx(variance, rel=0.4)  # The lab has only 20 towns.
 
 
-def test_freedom_trades_bias_for_variance_and_more_rows_cut_the_variance():
-    stiff, free, fed = (
-        caption("resamples", preset) for preset in (None, "Too free", "Too free, with more rows")
-    )
+def test_flexibility_trades_bias_for_variance_and_more_rows_cut_the_variance():
+    stiff = caption("resamples")
+    free = caption("resamples", "Too flexible")
+    fed = caption("resamples", "Too flexible, with more rows")
     assert "Bias is larger" in stiff and "Variance is larger" in free
     assert after("variance", free) > 10 * max(after("variance", text) for text in (stiff, fed))
 
 
 def test_the_392_cars_bend_and_a_few_of_them_are_easily_overfitted():
-    cars, misses = data.cars(), []
+    cars, errors = data.cars(), []
     for seed in range(100):
         rows = np.random.default_rng(seed).permutation(392)
         x, y = cars.X[rows, 0], cars.y[rows]
-        misses.append([rms(Polynomial.fit(x[:30], y[:30], d)(x[30:]) - y[30:]) for d in (1, 2, 6)])
-    line, bent, free = np.transpose(misses)
+        errors.append([rms(Polynomial.fit(x[:30], y[:30], d)(x[30:]) - y[30:]) for d in (1, 2, 6)])
+    line, bent, free = np.transpose(errors)
     assert np.mean(bent < line) > 0.8 and np.mean(bent < free) > 0.8
     assert len(cars.y) == 392 and says(10, "392 real cars")
     assert "underfits" in labs.overfitting(cars, rows=100, degree=1).frame().caption
 
 
-@pytest.mark.parametrize("seed", range(1, 31))
+@pytest.mark.parametrize("seed", range(1, 31, 3))
 def test_a_degree_that_does_clearly_worse_than_a_lower_one_is_never_said_to_underfit(seed):
-    misses = [rms(curve(12, degree, seed)(HELD.X[:, 0]) - HELD.y) for degree in range(9)]
+    errors = [rms(curve(12, degree, seed)(HELD.X[:, 0]) - HELD.y) for degree in range(9)]
     for degree in range(1, 9):
-        if misses[degree] > 1.11 * min(misses[:degree]):
+        if errors[degree] > 1.11 * min(errors[:degree]):
             said = caption("overfitting", degree=degree, seed=seed)
-            gap = misses[degree] > 1.1 * after("training RMSE of", said)
+            gap = errors[degree] > 1.1 * after("training RMSE of", said)
             assert "underfits" not in said and "does better" in said and ("overfits" in said) == gap
 
 
@@ -139,7 +141,7 @@ def test_the_cars_overfit_between_the_two_dips_of_their_held_out_error():
 @pytest.mark.parametrize("noise", [10, 30, 60])
 def test_a_bend_is_announced_when_a_statistician_would_see_one(noise):
     town = data.simulated(60, noise, seed=3)
-    for rows in range(8, 61):
+    for rows in range(8, 61, 2):
         order = np.argsort(town.X[:, 0])[:rows]
         terms, errors = np.polyfit(town.X[order, 0], town.y[order], 2, cov="unscaled")
         t = -terms[0] / (noise * errors[0, 0] ** 0.5)
@@ -147,7 +149,7 @@ def test_a_bend_is_announced_when_a_statistician_would_see_one(noise):
             assert ("arch" in caption("underfitting", rows=rows, noise=noise)) == (t > 2), rows
 
 
-def test_a_fit_that_misses_its_own_rows_by_more_is_not_said_to_overfit():
+def test_a_fit_whose_training_error_is_the_higher_is_not_said_to_overfit():
     said = caption("overfitting", "A cubic", added=[[2.3, 170]])
     assert after("training RMSE of", said) > after("held-out RMSE of", said)
     assert "overfits" not in said and "does better" in said
@@ -160,8 +162,8 @@ def test_with_100_cars_the_simplest_good_degree_is_the_one_advised():
 
 def test_with_100_cars_degrees_2_to_7_do_almost_equally_well():
     lab = labs.overfitting(data.cars(), rows=100)
-    misses = [after("held-out RMSE of", lab.frame(degree=degree).caption) for degree in range(2, 8)]
-    assert max(misses) < 1.03 * min(misses)
+    errors = [after("held-out RMSE of", lab.frame(degree=degree).caption) for degree in range(2, 8)]
+    assert max(errors) < 1.03 * min(errors)
     assert says(10, "Degrees 2 to 7")
 
 

@@ -1,22 +1,18 @@
-"""Lesson 11: more rows, ridge, early stopping, cross-validation and the clinic."""
+"""Lesson 11: more rows, ridge, early stopping and cross-validation."""
+
+import re
 
 import numpy as np
 from pytest import approx
-from sklearn.linear_model import Lasso, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from lessons import data, maths
+from downhill_kit.drawing import FIT
+from lessons import data, labs, maths
+from tests.lessons.labs.sweep import words
 
 from .course import after, caption, says
 from .reckoning import rms
-
-CURES = {
-    "α is too large": "divide α by 3",
-    "α is too small": "multiply α by 100",
-    "features are not scaled": "scale the features",
-    "it underfits": "add 3 to the degree",
-    "it overfits": "add 150 rows",
-}
 
 
 def powers(rows, seed):
@@ -28,23 +24,23 @@ X_NEW, Y_NEW = powers(300, 0)
 TOWNS = [powers(14, seed) for seed in range(1, 101)]
 
 
-def misses(name, preset=None, **values):
+def rmses(name, preset=None, **values):
     said = caption(name, preset, **values)
     return after("training RMSE of", said), after("held-out RMSE of", said)
 
 
-def new_miss(thetas):
+def new_rmse(thetas):
     return rms(thetas @ X_NEW.T - Y_NEW, axis=-1)
 
 
 def test_with_more_rows_the_two_errors_close_on_the_noise_from_opposite_sides():
-    few, many = misses("learning_curve"), misses("learning_curve", "Many rows")
+    few, many = rmses("learning_curve"), rmses("learning_curve", "Many rows")
     assert few[0] < many[0] < 25 < many[1] < few[1]
     assert many == approx((25, 25), rel=0.06)
 
 
 def test_more_rows_do_not_help_a_line():
-    few, many = (misses("learning_curve", f"A line, {count} rows")[1] for count in ("few", "many"))
+    few, many = (rmses("learning_curve", f"A line, {count} rows")[1] for count in ("few", "many"))
     assert many > 0.95 * few > 2 * 25
 
 
@@ -52,7 +48,7 @@ def test_the_labs_ridge_is_scikit_learns():
     X, y = TOWNS[0]
     peer = Ridge(alpha=0.1).fit(X[:, 1:], y)
     expected = rms(peer.predict(X[:, 1:]) - y), rms(peer.predict(X_NEW[:, 1:]) - Y_NEW)
-    assert misses("ridge", "A mild penalty") == approx(expected, rel=0.01)
+    assert rmses("ridge", "A mild penalty") == approx(expected, rel=0.01)
 
 
 def test_as_the_penalty_grows_theta_shrinks_and_the_training_error_rises():
@@ -67,22 +63,17 @@ def test_an_enormous_penalty_leaves_a_level_line_at_the_mean():
     assert X_NEW @ maths.ridge(X, y, 1e12) == approx(y.mean())
 
 
-def test_the_lasso_sets_some_thetas_to_exactly_zero_and_ridge_does_not():
-    X, y = TOWNS[0]
-    assert (Lasso(alpha=1).fit(X[:, 1:], y).coef_ == 0).any() and maths.ridge(X, y, 14).all()
-
-
 def test_descent_goes_from_underfitting_through_a_good_fit_to_overfitting():
     steps = np.array([1, 100, 10**10])
     soon, good, late = np.transpose(
         [
-            new_miss(maths.thetas_after(X, y, len(y) / np.linalg.norm(X, 2) ** 2, steps))
+            new_rmse(maths.thetas_after(X, y, len(y) / np.linalg.norm(X, 2) ** 2, steps))
             for X, y in TOWNS
         ]
     )
     assert (good < soon / 2).mean() > 0.95 and (good < late).mean() > 0.95
-    shown = [misses("early_stopping", steps=int(count))[1] for count in steps]
-    assert all(misses("early_stopping", end)[1] > 2 * shown[1] for end in ("Too soon", "Too late"))
+    shown = [rmses("early_stopping", steps=int(count))[1] for count in steps]
+    assert all(rmses("early_stopping", end)[1] > 2 * shown[1] for end in ("Too soon", "Too late"))
     assert shown == approx([soon[0], good[0], late[0]], rel=0.05)
 
 
@@ -91,8 +82,8 @@ def test_cross_validation_tames_the_curve_and_its_winning_score_errs_both_ways()
     for X, y in TOWNS:
         score, lam = min((maths.cross_validate(X, y, lam, 7), lam) for lam in np.logspace(-3, 2, 6))
         scores.append(score)
-        tested.append(new_miss(maths.ridge(X, y, lam)))
-        wild.append(new_miss(maths.least_squares(X, y)))
+        tested.append(new_rmse(maths.ridge(X, y, lam)))
+        wild.append(new_rmse(maths.least_squares(X, y)))
     assert np.median(tested) < 1.3 * 25 and np.median(wild) > 5 * 25
     assert 0.35 < np.mean(np.less(scores, tested)) < 0.65
 
@@ -103,44 +94,12 @@ def test_the_lowest_of_200_test_errors_flatters_its_model():
     for seed in range(200, 300):
         X_test, y_test = powers(20, seed)
         scores = rms(thetas @ X_test.T - y_test, axis=1)
-        flattered.append(scores.min() < new_miss(thetas[scores.argmin()]))
+        flattered.append(scores.min() < new_rmse(thetas[scores.argmin()]))
     assert np.mean(flattered) > 0.7
 
 
-def fault_of(case):
-    return next(f for f in CURES if "is right" in caption("clinic", case=case, diagnosis=f))
-
-
-def test_each_fault_in_the_clinic_yields_to_its_own_cure_alone():
-    met = set()
-    for case in range(1, 13):
-        met.add(fault := fault_of(case))
-        cured = [c for c in CURES.values() if "Cured" in caption("clinic", case=case, cure=c)]
-        assert cured == [CURES[fault]], case
-    assert met == set(CURES)
-
-
-def test_the_right_cure_is_accepted_in_the_unluckiest_case():
-    assert "Cured" in caption("clinic", case=175, cure=CURES[fault_of(175)])
-
-
-def test_both_cures_work_far_less_well_on_chebyshev_columns():
-    def best_misses(columns):
-        new, found = columns(X_NEW), []
-        for plain, y in TOWNS[:30]:
-            X = columns(plain)
-            ridges = np.array([maths.ridge(X, y, lam) for lam in np.geomspace(1e-6, 1e3, 28)])
-            steps = np.geomspace(1, 1e8, 33).round()
-            stopped = maths.thetas_after(X, y, len(y) / np.linalg.norm(X, 2) ** 2, steps)
-            found.append([rms(each @ new.T - Y_NEW, axis=-1).min() for each in (ridges, stopped)])
-        return np.median(found, axis=0)
-
-    chebyshev = best_misses(lambda X: np.polynomial.chebyshev.chebvander(X[:, 1], 11))
-    assert (chebyshev > 1.4 * best_misses(lambda X: X)).all()
-
-
-def test_a_line_on_14_rows_misses_by_about_57():
-    assert misses("learning_curve", "A line, few rows")[1] == approx(57, abs=1)
+def test_a_line_on_14_rows_has_a_held_out_rmse_of_about_57():
+    assert rmses("learning_curve", "A line, few rows")[1] == approx(57, abs=1)
     assert says(11, "about 57")
 
 
@@ -172,12 +131,12 @@ def test_the_star_of_cross_validation_usually_stands_where_the_held_out_error_is
     low = []
     for seed, (X, y) in enumerate(TOWNS[:30], start=1):
         chosen = after("choose λ =", caption("ridge", seed=seed, validate=True))
-        low.append(new_miss(maths.ridge(X, y, chosen)) < 1.5 * 25)
+        low.append(new_rmse(maths.ridge(X, y, chosen)) < 1.5 * 25)
     assert np.mean(low) > 0.75
 
 
 def test_scaling_the_area_cures_the_clinics_runs_and_z_scores_of_its_powers_do_not():
-    def miss_after_60_steps(X, y):
+    def rmse_after_60_steps(X, y):
         theta = np.array([y.mean(), 0, 0, 0, 0])
         alpha = 0.7 * 2 * len(y) / np.linalg.norm(X, 2) ** 2
         for _ in range(60):
@@ -190,6 +149,21 @@ def test_scaling_the_area_cures_the_clinics_runs_and_z_scores_of_its_powers_do_n
         raw_powers = town.X ** [1, 2, 3, 4]
         z_scores = (raw_powers - raw_powers.mean(axis=0)) / raw_powers.std(axis=0)
         scaled_first = np.vander((town.X[:, 0] - 2.6) / 2.4, 5, increasing=True)
-        assert miss_after_60_steps(maths.with_ones(z_scores), town.y) > 1.3 * noise
-        assert miss_after_60_steps(scaled_first, town.y) < 1.3 * noise
-    assert says(11, "Scale the area first, and then take its powers.")
+        assert rmse_after_60_steps(maths.with_ones(z_scores), town.y) > 1.3 * noise
+        assert rmse_after_60_steps(scaled_first, town.y) < 1.3 * noise
+    assert says(11, "scale the area first, and then take its powers.")
+
+
+def test_the_key_stays_above_a_learners_curve_that_sinks_to_zero():
+    def penalises_the_intercept(X, y, lam):
+        return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+    sinking = labs.ridge(ridge=penalises_the_intercept, lam=1000)
+    svg = sinking.frame().svg
+    written = words(sinking.spec["backdrop"]) + words(svg)
+    sinking.close()
+    key = [word for word in written if word.text[0] in "×●—"]
+    curve = re.search(rf'd="([^"]*)"[^>]*stroke: {FIT}; stroke-width: 2.4', svg)[1]
+    depths = np.array(re.findall(r"[\d.]+", curve), float)[1::2]
+    assert len(key) == 3
+    assert max(word.corners[:, 1].max() for word in key) < depths.min()

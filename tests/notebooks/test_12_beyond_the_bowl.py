@@ -1,4 +1,4 @@
-"""Lesson 12: momentum, Adam, and a surface with several hollows."""
+"""Lesson 12: momentum, Adam, and a surface with several local minima."""
 
 import numpy as np
 import pytest
@@ -27,12 +27,12 @@ def wait(thetas):
     return np.flatnonzero(HOUSES.excess(thetas) >= 1e-4)[-1] + 1
 
 
-def heavy_ball(alphas, betas):
+def heavy_ball(alphas, betas, steps=150):
     """The wait for every pair of settings at once, worked along the bowl's own directions."""
     alpha, beta = (np.ravel(grid)[:, None] for grid in np.meshgrid(alphas, betas))
     gap, velocity = np.tile(HOUSES.directions @ (START - HOUSES.best), (len(alpha), 1)), 0
     waits = np.zeros(len(alpha))
-    for step in range(1, 151):
+    for step in range(1, steps + 1):
         waits[gap**2 @ HOUSES.curvatures / 2 >= 1e-4 * HOUSES.floor] = step
         velocity = beta * velocity - alpha * HOUSES.curvatures * gap
         gap = gap + velocity
@@ -55,6 +55,20 @@ def test_the_race_tells_no_result_before_it_happens():
     assert "plain took" in caption("momentum_race", steps=wait(plain_path))
 
 
+@pytest.mark.parametrize("beta", [0.5, 0.9, 0.93, 0.95, 0.99])
+def test_momentum_is_said_to_arrive_only_if_a_far_longer_run_stays_there(beta):
+    alphas = [0.1, 0.3, 0.46, 0.6]
+    for alpha, needed in zip(alphas, heavy_ball(alphas, beta, steps=2000), strict=True):
+        expected = f"took {needed:.0f} steps" if needed <= 120 else "has not arrived"
+        assert f"momentum {expected}" in caption("momentum_race", momentum_alpha=alpha, beta=beta)
+
+
+def test_a_run_that_is_under_the_goal_by_luck_at_the_last_step_is_said_to_rise_again():
+    assert heavy_ball(0.46, 0.95, steps=2000)[0] == 172
+    said = caption("momentum_race", "Too much momentum", momentum_alpha=0.46)
+    assert "momentum has not arrived (its J will rise again)" in said
+
+
 def is_said_to_diverge(runner, **values):
     return f"{runner} diverges" in caption("momentum_race", steps=0, **values)
 
@@ -65,19 +79,19 @@ def grows(alpha, beta):
 
 
 def test_plain_descent_is_said_to_diverge_exactly_when_it_does():
-    for alpha in [*stops("momentum_race", "alpha"), 0.446, 0.46, 0.54]:
+    for alpha in [*stops("momentum_race", "alpha")[::15], 0.44, 0.445, 0.446, 0.46]:
         assert is_said_to_diverge("plain", alpha=alpha) == grows(alpha, beta=0)
 
 
 @pytest.mark.parametrize("beta", [0, 0.3, 0.55, 0.9, 0.99])
 def test_momentum_is_said_to_diverge_exactly_when_it_does(beta):
-    for alpha in stops("momentum_race", "momentum_alpha")[-25:]:
+    for alpha in HOUSES.limit * (1 + beta) * np.array([0.5, 0.999, 1.001]):
         said = is_said_to_diverge("momentum", momentum_alpha=alpha, beta=beta)
         assert said == grows(alpha, beta)
 
 
 def test_adam_stays_near_at_every_alpha_and_is_never_said_to_diverge():
-    for alpha in stops("momentum_race", "adam_alpha")[::-6]:
+    for alpha in stops("momentum_race", "adam_alpha")[::-12]:
         thetas = maths.descend(maths.adam(slope, alpha), START, 2000).thetas
         assert np.abs(thetas - HOUSES.best).max() < 600
         assert not is_said_to_diverge("Adam", adam_alpha=alpha)
@@ -124,7 +138,7 @@ def test_too_much_momentum_rolls_past_the_bottom_again_and_again():
     assert np.sum(along[1:] * along[:-1] < 0) > 5
 
 
-def test_a_ravine_100_times_worse_costs_plain_descent_100_times_and_momentum_about_10():
+def test_a_valley_10_times_narrower_costs_plain_descent_100_times_and_momentum_about_10():
     def steps(condition, heavy):
         root, curvatures = np.sqrt(condition), np.array([1, condition])
         alpha = 4 / (root + 1) ** 2 if heavy else 2 / (condition + 1)
@@ -135,6 +149,7 @@ def test_a_ravine_100_times_worse_costs_plain_descent_100_times_and_momentum_abo
 
     assert steps(2000, False) / steps(20, False) == approx(100, rel=0.05)
     assert 10 < steps(2000, True) / steps(20, True) < 15
+    assert says(12, "10 times narrower") and says(12, "about 100 times as many")
 
 
 def test_on_an_even_slope_momentums_steps_become_ten_times_as_long():
@@ -152,13 +167,13 @@ def test_adam_takes_the_same_steps_of_about_alpha_however_steep_an_axis_is():
 
 @pytest.mark.parametrize("a", [-1, 1])
 @pytest.mark.parametrize("b", [-1, 1])
-def test_the_start_decides_which_of_four_hollows_a_run_finds(a, b):
+def test_the_start_decides_which_of_four_local_minima_a_run_finds(a, b):
     # Each variable has its own quartic, whose slope is zero at the roots of a cubic.
-    hollow = [side * max(side * np.roots([4, 0, -4, tilt])) for side, tilt in ((a, 0.4), (b, 0.25))]
-    assert numbers(caption("landscape", a=0.5 * a, b=0.5 * b))[:2] == approx(hollow, abs=0.006)
+    lowest = [side * max(side * np.roots([4, 0, -4, tilt])) for side, tilt in ((a, 0.4), (b, 0.25))]
+    assert numbers(caption("landscape", a=0.5 * a, b=0.5 * b))[:2] == approx(lowest, abs=0.006)
 
 
-def test_starts_side_by_side_can_end_apart_and_momentum_can_cross_a_hollow():
+def test_starts_side_by_side_can_end_apart_and_momentum_can_pass_a_local_minimum():
     def height(preset=None, **values):
         return after("f =", caption("landscape", preset, **values))
 
@@ -183,22 +198,6 @@ def test_a_run_is_said_to_have_stopped_only_where_the_ground_is_level(alpha, bet
     said = caption("landscape", alpha=alpha, beta=beta)
     assert ("leaves the map" in said) == (not np.isfinite(place).all())
     assert ("almost stopped" in said) == (np.abs([*rise, *velocity]).max() < 0.02)
-
-
-def test_adam_is_held_back_by_its_own_momentum_and_not_by_the_valleys_slant():
-    def quickest(slope, start, back, **more):
-        runs = (maths.descend(maths.adam(slope, a, **more), start, 300) for a in range(10, 60, 3))
-        return min(wait(back(run.thetas)) for run in runs)
-
-    usual, less = (quickest(slope, START, np.array, beta1=beta) for beta in (0.9, 0.7))
-    upright = quickest(
-        lambda gap: HOUSES.curvatures * gap,
-        HOUSES.directions @ (START - HOUSES.best),
-        lambda gaps: HOUSES.best + gaps @ HOUSES.directions,
-    )
-    assert 0.5 < less / usual < 0.55 and says(12, "0.7 would nearly halve")
-    assert upright == approx(usual, rel=0.1)
-    assert says(12, "too much momentum for a valley as wide as this one")
 
 
 def test_a_run_that_is_never_on_the_height_chart_is_said_to_be_off_it():

@@ -57,8 +57,11 @@ def test_each_case_yields_to_its_own_cure_alone():
     for number in CASES:
         patient = Patient(TOWN, number)
         for cure in CURES:
-            miss = patient.run(cure).errors.held_out[-1] / patient.noise
-            assert miss < 1.25 if cure == RIGHT_CURE[patient.fault] else miss > 1.5, (number, cure)
+            ratio = patient.run(cure).errors.held_out[-1] / patient.noise
+            assert ratio < 1.25 if cure == RIGHT_CURE[patient.fault] else ratio > 1.5, (
+                number,
+                cure,
+            )
 
 
 @pytest.mark.parametrize("fault", RIGHT_CURE)
@@ -67,7 +70,19 @@ def test_the_caption_accepts_only_the_right_diagnosis_and_cure(lab, fault):
         frame = lab.frame(case=FIRST_CASE[fault], diagnosis=diagnosis, cure=cure)
         assert ("Cured" in frame.caption) == (diagnosis == fault)
         assert ("diagnosis is right" in frame.caption) == (diagnosis == fault)
+        assert ("diagnosis is wrong" in frame.caption) == (diagnosis != fault)
         assert faults(lab, frame) == []
+
+
+@pytest.mark.parametrize("cure", ["none yet", "add 150 rows"])
+def test_a_wrong_diagnosis_is_called_wrong_even_with_the_right_cure(lab, cure):
+    said = lab.frame(case=FIRST_CASE["it overfits"], diagnosis="it underfits", cure=cure).caption
+    assert "Your diagnosis is wrong" in said and "Cured" not in said
+
+
+def test_the_right_cure_is_accepted_in_the_unluckiest_case(lab):
+    fault = Patient(TOWN, 175).fault
+    assert "Cured" in lab.frame(case=175, diagnosis=fault, cure=RIGHT_CURE[fault]).caption
 
 
 def test_the_picture_gives_the_ranges_that_tell_unscaled_features_from_a_small_alpha(lab):

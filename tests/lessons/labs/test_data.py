@@ -113,9 +113,7 @@ def test_an_outlying_row_does_not_make_the_fixed_stochastic_run_diverge():
 
 
 def test_a_collinear_column_does_not_slow_the_batch_runner():
-    assert (
-        "Batch descent first comes" in labs.race(TABLES["repeated and collinear"]).frame().caption
-    )
+    assert "Batch descent arrives" in labs.race(TABLES["repeated and collinear"]).frame().caption
 
 
 def test_scaling_passes_over_a_column_that_is_a_copy():

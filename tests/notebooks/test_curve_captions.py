@@ -20,7 +20,7 @@ def fitted(rows, degree, seed, noise):
     return Polynomial.fit(town.X[:, 0], town.y, degree)
 
 
-def miss(curve, town):
+def rmse(curve, town):
     return rms(curve(town.X[:, 0]) - town.y)
 
 
@@ -37,25 +37,25 @@ def miss(curve, town):
         (99, 60, 8),
     ],
 )
-def test_a_degree_is_called_too_stiff_too_free_or_good_only_when_it_is(rows, noise, seed):
+def test_a_degree_is_called_underfitting_overfitting_or_good_only_when_it_is(rows, noise, seed):
     train = data.simulated(rows, noise, seed)
     held = data.simulated(300, noise, seed=0)
     curves = [fitted(rows, degree, seed, noise) for degree in range(min(rows, 16))]
-    misses = np.array([miss(curve, held) for curve in curves])
+    rmses = np.array([rmse(curve, held) for curve in curves])
     for degree, curve in enumerate(curves):
         said = caption("overfitting", degree=degree, rows=rows, noise=noise, seed=seed)
         if "underfits" in said:
             nearest_possible = Polynomial.fit(AREAS, TRUTH, degree)
             assert rms(nearest_possible(AREAS) - TRUTH) > max(2, noise / 3), said
         if "overfits" in said:
-            assert miss(curve, train) < misses[degree], said
+            assert rmse(curve, train) < rmses[degree], said
             assert after("overfits: degree", said) < degree, said
         if "does better" in said:
             better = int(said.split(" does better")[0].split()[-1])
-            assert misses[better] < misses[degree], said
+            assert rmses[better] < rmses[degree], said
         else:
             assert "as good as any" in said
-            assert misses[degree] < max(1.11 * misses.min(), misses.min() + 2.5), said
+            assert rmses[degree] < max(1.11 * rmses.min(), rmses.min() + 2.5), said
 
 
 def test_a_curve_that_lies_on_the_truth_is_not_said_to_underfit():
@@ -67,19 +67,19 @@ def test_a_curve_that_lies_on_the_truth_is_not_said_to_underfit():
 def test_bias_or_variance_is_blamed_only_when_the_twenty_fits_show_it(rows, noise):
     for degree in range(10):
         fits = np.array([fitted(rows, degree, seed, noise)(AREAS) for seed in range(1, 21)])
-        shared_miss = rms(fits.mean(axis=0) - TRUTH)
+        bias = rms(fits.mean(axis=0) - TRUTH)
         scatter = rms(fits - fits.mean(axis=0))
         said = caption("resamples", degree=degree, rows=rows, noise=noise)
         if "wrong together" in said:
-            assert shared_miss > max(scatter, 3), said
+            assert bias > max(scatter, 3), said
         elif "own town's rows" in said:
-            assert scatter > max(shared_miss, 3), said
+            assert scatter > max(bias, 3), said
         elif "tiny" in said:
             assert rms(fits - TRUTH) < 6, said
         elif "small beside" in said:
             assert rms(fits - TRUTH) < 0.6 * noise, said
         else:
-            assert 0.5 < shared_miss / scatter < 2, said
+            assert 0.5 < bias / scatter < 2, said
 
 
 def test_fits_that_lie_on_the_truth_are_not_called_wrong():
@@ -97,14 +97,14 @@ def test_the_step_named_as_best_has_the_lowest_held_out_error_of_a_real_descent(
     X_held = powers(held)
     rate = 1 / np.linalg.norm(X, 2) ** 2
     theta = np.zeros(12)
-    misses = [np.inf]
+    rmses = [np.inf]
     for _ in range(10_000):
         theta = theta - rate * X.T @ (X @ theta - train.y)
-        misses.append(rms(X_held @ theta - held.y))
+        rmses.append(rms(X_held @ theta - held.y))
     for steps in (3, 100, 10_000):
         said = caption("early_stopping", steps=steps, seed=seed)
         named = steps if "never been lower" in said else int(after("near step", said))
-        assert misses[named] < 1.01 * min(misses[: steps + 1]), said
+        assert rmses[named] < 1.01 * min(rmses[: steps + 1]), said
 
 
 def test_a_ridge_that_penalises_the_intercept_is_seen_at_any_lambda_once_it_is_redefined(
@@ -122,5 +122,5 @@ def test_a_ridge_that_penalises_the_intercept_is_seen_at_any_lambda_once_it_is_r
     assert "passes its check" in lab.frame().caption
     before = after("training RMSE of", lab.frame(lam=10).caption)
     with_intercept_weighted(1)
-    assert "differs" in lab.frame().caption
+    assert "not right yet" in lab.frame().caption
     assert after("training RMSE of", lab.frame(lam=10).caption) > 2 * before
