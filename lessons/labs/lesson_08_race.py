@@ -141,11 +141,10 @@ def race(data: Any = None) -> Plan:
     start = np.zeros_like(problem.best)
     top = max(LOWEST_TOP, 10 * float(problem.excess(start)))
     figure, (left, right) = side_by_side()
-    chart = ExcessChart(left, last=whole_race, title="The race", by_rows=True, top=top)
+    chart = ExcessChart(left, last=whole_race, title="", by_rows=True, top=top)
     chart.goal(GOAL)
-    # A jittering curve leaves no sure room for a name beside it, but no run starts in this corner.
-    words.note(left, "— stochastic", PATH, corner="bottom left", row=1, weight="bold")
-    words.note(left, "▬ batch", RIVAL, corner="bottom left", weight="bold")
+    # A jittering curve leaves no sure room for a name beside it.
+    words.key(left, {"— stochastic descent": PATH, "▬ batch descent": RIVAL})
     bars = Bars(
         right,
         {"stochastic": PATH, "batch": RIVAL},

@@ -297,10 +297,10 @@ def test_z_scores_made_from_the_wrong_rows_are_not_called_right():
     assert WRONG in lab.frame().caption
 
 
-def test_the_misses_shown_are_those_of_the_learners_ridge():
+def test_the_rmses_shown_are_those_of_the_learners_ridge():
     said = LABS["ridge"](ridge=lambda X, y, lam: np.zeros(X.shape[1])).frame().caption
     prices = data.simulated(14, seed=1).y  # all missed in full, by a fit of zero
-    assert f"training rows by {np.sqrt(np.mean(prices**2)):.0f} " in said
+    assert f"training RMSE of {np.sqrt(np.mean(prices**2)):.0f} " in said
 
 
 def test_a_cost_that_is_off_the_chart_is_pointed_to():
