@@ -24,3 +24,4 @@ from .lesson_14 import training
 from .lesson_15 import likelihood, three_costs
 from .lesson_16 import line_or_curve, log_loss
 from .lesson_16_descent import logistic_descent, two_features
+from .lesson_16_threshold import confusion

@@ -91,11 +91,11 @@ def likelihood() -> Plan:
         ylim=(-150, 850),
     )
     pen.dots(left, houses.x, houses.y, DATA, size=8, zorder=pen.ABOVE_MARKS)
-    along: dict[str, Any] = {"xlabel": "slope θ₁", "xlim": (slopes[0], slopes[-1])}
+    x_axis: dict[str, Any] = {"xlabel": "slope θ₁", "xlim": (slopes[0], slopes[-1])}
     set_up_axes(
-        upper, title="Likelihood: the bars multiplied", ylabel="% of peak", ylim=(0, 115), **along
+        upper, title="Likelihood: the bars multiplied", ylabel="% of peak", ylim=(0, 115), **x_axis
     )
-    set_up_axes(lower, title="The squared cost", ylabel="J", ylim=(0, 1.1 * costs.max()), **along)
+    set_up_axes(lower, title="The squared cost", ylabel="J", ylim=(0, 1.1 * costs.max()), **x_axis)
     pen.line(lower, slopes, costs, GROUND)
     for chart, height in [(upper, 100), (lower, houses.lowest)]:
         pen.upright(chart, best_slope)
@@ -160,26 +160,28 @@ def draw_lines(ax: Axes, lines: dict[str, Array]) -> None:
         free_from = place + NAMES_APART
 
 
-def set_up_pulls(upper: Axes, lower: Axes) -> None:
+def set_up_losses(upper: Axes, lower: Axes) -> None:
     """The two small charts, with the squared cost on them, since it does not depend on δ."""
-    along: dict[str, Any] = {"xlabel": "its error", "xlim": (-LARGEST_ERROR, LARGEST_ERROR)}
+    x_axis: dict[str, Any] = {"xlabel": "its error", "xlim": (-LARGEST_ERROR, LARGEST_ERROR)}
     losses = ERRORS**2 / 2
-    pulls = around(ERRORS, margin=0.03)
-    set_up_axes(upper, title="One house's loss", ylabel="loss", ylim=(0, losses.max()), **along)
-    set_up_axes(lower, title="Its pull: the loss's slope", ylabel="pull", ylim=pulls, **along)
+    derivatives = around(ERRORS, margin=0.03)
+    set_up_axes(upper, title="One house's loss", ylabel="loss", ylim=(0, losses.max()), **x_axis)
+    set_up_axes(
+        lower, title="The derivative of that loss", ylabel="derivative", ylim=derivatives, **x_axis
+    )
     pen.line(upper, ERRORS, losses, **LOOKS["squared"])
     pen.line(lower, ERRORS, ERRORS, **LOOKS["squared"])
     words.note(lower, "- - absolute × δ", RIVAL, corner="top left")
 
 
-def draw_pulls(upper: Axes, lower: Axes, delta: float) -> None:
-    pulls = np.clip(ERRORS, -delta, delta)
-    huber_losses = pulls * (ERRORS - pulls / 2)  # One formula gives both parts of the loss.
+def draw_losses(upper: Axes, lower: Axes, delta: float) -> None:
+    derivatives = np.clip(ERRORS, -delta, delta)
+    huber_losses = derivatives * (ERRORS - derivatives / 2)  # both parts, in one formula
     pen.line(upper, ERRORS, delta * np.abs(ERRORS), **LOOKS["absolute"])
     pen.line(upper, ERRORS, huber_losses, **LOOKS["Huber"])
     step = [-LARGEST_ERROR, 0, 0, LARGEST_ERROR]
     pen.line(lower, step, [-delta, -delta, delta, delta], **LOOKS["absolute"])
-    pen.line(lower, ERRORS, pulls, **LOOKS["Huber"])
+    pen.line(lower, ERRORS, derivatives, **LOOKS["Huber"])
 
 
 @lab(controls=["price", "area", "delta"])
@@ -197,7 +199,7 @@ def three_costs(huber_gradient: Function | None = None) -> Plan:
         ylim=(0, 1.08 * TOP_PRICE),
     )
     pen.dots(left, others.x, others.y, (DATA, 0.75), size=7)
-    set_up_pulls(upper, lower)
+    set_up_losses(upper, lower)
 
     def draw(price: float, area: float, delta: float) -> str:
         houses = replace(others, x=np.append(others.x, area), y=np.append(others.y, price))
@@ -208,7 +210,7 @@ def three_costs(huber_gradient: Function | None = None) -> Plan:
         update = huber_update(scaled, maths.huber_gradient, delta)
         run = maths.descend(update, absolute, HUBER_STEPS).thetas
         lines = {"absolute": unscale(absolute), "Huber": unscale(run[-1]), "squared": houses.best}
-        draw_pulls(upper, lower, delta)
+        draw_losses(upper, lower, delta)
         pen.ring(left, (area, price), size=14, clip_on=False)
         pen.mark(left, (area, price), DATA, size=8, clip_on=False)
         said = ""

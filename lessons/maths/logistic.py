@@ -20,6 +20,6 @@ def logistic_cost(X: Array, y: Array, theta: Array) -> float:
 
 
 def logistic_gradient(X: Array, y: Array, theta: Array) -> Array:
-    """The mean of error times feature, where an error is the probability minus y."""
+    """As for the squared cost, but each error is the probability minus y."""
     errors = sigmoid(X @ theta) - y
     return X.T @ errors / len(y)

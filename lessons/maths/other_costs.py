@@ -15,10 +15,10 @@ def huber_cost(X: Array, y: Array, theta: Array, delta: float) -> float:
 
 
 def huber_gradient(X: Array, y: Array, theta: Array, delta: float) -> Array:
-    """The mean of pull times feature. A row's pull is its error, kept between -delta and delta."""
+    """As for the squared cost, but each error is first kept between -delta and delta."""
     errors = X @ theta - y
-    pulls = np.clip(errors, -delta, delta)
-    return X.T @ pulls / len(y)
+    derivatives = np.clip(errors, -delta, delta)
+    return X.T @ derivatives / len(y)
 
 
 def minimise(

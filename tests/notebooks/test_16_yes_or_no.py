@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import optimize, special, stats
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import log_loss
+from sklearn.metrics import confusion_matrix, log_loss
 
 from lessons import check, data, labs, maths
 from tests.lessons.exercises.conftest import names_above
+from tests.lessons.labs.sweep import words
 
-from .course import after, caption, cells, code_with, numbers, says, stops
+from .course import after, caption, cells, code_with, lab, numbers, says, stops
 from .course import settings as preset_values
 
 FEATURES, y = data.penguins().X, data.penguins().y
@@ -43,9 +44,8 @@ def theta_in(said):
     return np.array(numbers(said.split("θ = (")[1].split(")")[0]))
 
 
-def test_there_are_342_penguins_and_always_saying_no_scores_64_per_cent():
+def test_there_are_342_penguins_of_which_123_are_gentoos():
     assert (len(y), y.sum()) == (342, 123)
-    assert says(16, f"would score {1 - y.mean():.0%}")
 
 
 @pytest.mark.parametrize(("added", "wrong"), [(0, 27), (60, 70)])
@@ -216,10 +216,33 @@ def test_a_loop_of_the_learners_own_ends_where_the_lessons_loop_did(capsys):
             path.append(path[-1] - alpha * gradient(X, y, path[-1]))
         return path[-1], [cost(X, y, visited) for visited in path[1:]]
 
-    names = names_above("logistic_cost") | {"my_loop": my_loop, "plt": Mock()}
+    unwritten = dict.fromkeys(["logistic_cost", "logistic_gradient"], lambda X, y, theta: None)
+    names = names_above("logistic_cost") | unwritten | {"minimise": my_loop, "plt": Mock()}
     capsys.readouterr()
-    exec(code_with(16, "the gradient matches").replace("maths.minimise", "my_loop"), names)
+    exec(code_with(16, "loop = yours_or_ours"), names)
+    assert names["loop"] is my_loop
     exec(code_with(16, "= loop("), names)
     last_line = capsys.readouterr().out.splitlines()[-1]
-    (first_run,) = [cell for cell in cells(16) if "says_yes" in cell.source]
+    (first_run,) = [cell for cell in cells(16) if "maths.minimise(" in cell.source]
     assert first_run.outputs[0].text.splitlines()[0] == last_line
+
+
+@pytest.mark.parametrize(
+    ("preset", "quoted"),
+    [
+        (None, "no to {false_no} of the {gentoos} Gentoos"),
+        ("Find every Gentoo", "there are {false_yes} false positives"),
+        ("Say yes only if sure", "{false_no} Gentoos get a no"),
+    ],
+)
+def test_the_confusion_table_is_scikit_learns_on_the_held_out_rows(preset, quoted):
+    model = LogisticRegression(C=np.inf, tol=1e-10).fit(Z[:242, 1:], y[:242])
+    at = preset_values("confusion", preset)
+    says_yes = model.predict_proba(Z[242:, 1:])[:, 1] > at["threshold"]
+    (true_no, false_yes), (false_no, true_yes) = confusion_matrix(y[242:], says_yes)
+    shown = [int(word.text) for word in words(lab("confusion").frame(**at).svg) if word.size > 20]
+    assert shown == [false_no, true_yes, true_no, false_yes]
+    assert after("accuracy is", caption("confusion", preset)) == true_no + true_yes
+    assert says(
+        16, quoted.format(false_no=false_no, false_yes=false_yes, gentoos=int(y[242:].sum()))
+    )

@@ -32,8 +32,8 @@ def test_descent_agrees_with_linear_regression_to_one_part_in_a_thousand(names):
     assert theta == approx([names["exact"].intercept_, *names["exact"].coef_], rel=1e-3)
 
 
-def test_on_raw_houses_sgd_stops_by_itself_with_a_weight_of_hundreds_of_billions(names):
-    assert -1e12 < names["raw"].coef_[0] < -1e11
+def test_on_raw_houses_sgd_stops_by_itself_with_a_weight_of_billions(names):
+    assert abs(names["raw"].coef_[0]) > 1e9  # Its sign and its digits are rounding noise.
     assert names["raw"].n_iter_ < names["raw"].max_iter
 
 
@@ -137,3 +137,7 @@ def test_without_zero_grad_pytorch_adds_up_the_gradients(names):
 def test_with_flat_targets_pytorch_learns_only_the_mean(names):
     theta = run_listing(names, old=".reshape(-1, 1)")
     assert theta == approx([names["prices"].mean(), 0, 0], rel=0.01, abs=1e-6)
+
+
+def test_no_cell_overwrites_a_function_that_the_learner_may_have_pasted(names):
+    assert not {"cost", "gradient", "step", "prepare", "settle", "unscale"} & set(names)

@@ -28,6 +28,7 @@ class ClassPanel:
         title: str,
         xlim: Range = (2.5, 6.5),
         ylim: Range = (-0.12, 1.12),
+        held_out: bool = False,
     ) -> None:
         self.ax = ax
         self.mass = mass
@@ -38,8 +39,11 @@ class ClassPanel:
         ax.set_yticks([0, 0.5, 1], ["no: 0", "0.5", "yes: 1"])
         ax.yaxis.set_label_coords(-Y_LABEL_BESIDE / ax.bbox.width, 0.5)
         pen.lines(ax, xlim, np.array([[0], [0.5], [1]]), (INK, 0.15), zorder=1)
-        size = 2.5 if ax.bbox.height < SMALL_PANEL else 4
-        pen.dots(ax, mass, self.heights, (DATA, 0.8), size)
+        if held_out:
+            pen.crosses(ax, mass, self.heights)
+        else:
+            size = 2.5 if ax.bbox.height < SMALL_PANEL else 4
+            pen.dots(ax, mass, self.heights, (DATA, 0.8), size)
 
     def curve(self, theta: Array, colour: Colour = FIT, width: float = 2.4, **more: Any) -> None:
         chances = maths.sigmoid(theta[0] + theta[1] * self.masses)
