@@ -9,7 +9,12 @@ import pytest
 from lessons import Lab
 from tests import ROOT
 
-RELEASES = {"0.3.0": "e4da30e"}
+RELEASES = {"0.3.0": "e4da30e", "0.4.0": "7fa2f38"}
+NOTEBOOK_COUNTS = {"0.3.0": 14, "0.4.0": 19}
+LABS_IN_DOCS = {  # how many labs each page's examples make
+    "0.3.0": {"writing-a-lab": 1, "labs": 3, "tables": 0, "fit": 0},
+    "0.4.0": {"writing-a-lab": 2, "labs": 3, "tables": 0, "fit": 0, "exercises": 0},
+}
 
 
 def git(*arguments):
@@ -28,6 +33,7 @@ def run(cells, monkeypatch, folder):
         made.append((lab, lab.spec["frame"]))
 
     monkeypatch.setattr(Lab, "__init__", record)
+    monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)  # There is no screen.
     monkeypatch.chdir(folder)
     names = {"__name__": "__main__"}
     for cell in cells:
@@ -37,23 +43,29 @@ def run(cells, monkeypatch, folder):
     return [first_frame for _, first_frame in made]
 
 
-@pytest.mark.parametrize("commit", RELEASES.values(), ids=RELEASES)
-@pytest.mark.parametrize("lesson", range(14))
-def test_a_released_notebook_runs_unchanged(commit, lesson, monkeypatch, tmp_path):
-    path = git("ls-tree", "--name-only", commit, "notebooks/").split()[lesson]
+@pytest.mark.parametrize(
+    ("release", "place"),
+    [(release, place) for release, count in NOTEBOOK_COUNTS.items() for place in range(count)],
+)
+def test_a_released_notebook_runs_unchanged(release, place, monkeypatch, tmp_path):
+    commit = RELEASES[release]
+    path = git("ls-tree", "--name-only", commit, "notebooks/").split()[place]
     cells = json.loads(git("show", f"{commit}:{path}"))["cells"]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     frames = run(code, monkeypatch, tmp_path)
-    assert frames and not [frame["caption"] for frame in frames if frame["failed"]]
+    assert bool(frames) == ("labs." in "".join(code))
+    assert not [frame["caption"] for frame in frames if frame["failed"]]
 
 
-@pytest.mark.parametrize("commit", RELEASES.values(), ids=RELEASES)
 @pytest.mark.parametrize(
-    ("page", "labs"), [("writing-a-lab", 1), ("labs", 3), ("tables", 0), ("fit", 0)]
+    ("release", "page"), [(release, page) for release in RELEASES for page in LABS_IN_DOCS[release]]
 )
-def test_the_examples_in_a_released_doc_run_unchanged(commit, page, labs, monkeypatch, tmp_path):
+def test_the_examples_in_a_released_doc_run_unchanged(release, page, monkeypatch, tmp_path):
     (tmp_path / "sales.csv").write_text("area,town,price\n1,A,10\n2,B,19\n3,A,31\n4,B,38\n")
-    examples = re.findall(r"```python\n(.*?)```", git("show", f"{commit}:docs/{page}.md"), re.S)
+    (tmp_path / "unsold.csv").write_text("area,town\n2.5,A\n")
+    text = git("show", f"{RELEASES[release]}:docs/{page}.md")
+    examples = re.findall(r"```python\n(.*?)```", text, re.S)
     assumed = "import lessons; from lessons import labs; my_step = lessons.maths.step"
     frames = run([assumed, *examples], monkeypatch, tmp_path)
-    assert examples and [frame["failed"] for frame in frames] == [False] * labs
+    assert examples
+    assert [frame["failed"] for frame in frames] == [False] * LABS_IN_DOCS[release][page]

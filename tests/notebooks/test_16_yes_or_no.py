@@ -149,7 +149,7 @@ def test_a_right_gradient_is_called_right_even_where_round_off_changes_the_path(
     lab = labs.logistic_descent(lambda X, y, t: (np.tanh(X @ t / 2) + 1 - 2 * y) @ X / (2 * len(y)))
     for alpha in (4, 25, 60):
         for scaled in (True, False):
-            assert "right answer here" in lab.frame(alpha=alpha, scaled=scaled).caption
+            assert "passes its check" in lab.frame(alpha=alpha, scaled=scaled).caption
 
 
 @pytest.mark.parametrize(("X", "separable"), [(Z, False), (BOTH, True)])

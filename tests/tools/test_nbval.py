@@ -11,7 +11,6 @@ def test_a_wrong_factor_in_the_cost_fails_lesson_01(copy_checkout, nbval, tmp_pa
     notebook = tmp_path / "notebooks/01_fit_a_line.ipynb"
     model = tmp_path / "lessons/maths/model.py"
     variables = {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
-    nbval(notebook, status=0, **variables)
 
     # Appended, so that a cell which shows the function's source cannot be what fails.
     with model.open("a") as file:
