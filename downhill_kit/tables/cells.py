@@ -138,6 +138,8 @@ def read_date(cell: str, order: str) -> datetime | None:
     parts, own_order, time = date_parts(cell)
     if not parts:
         return None
+    if parts[1].isalpha() and order == "mdy":  # Americans too write 30-Jan-24.
+        order = "dmy"
     part = dict(zip(own_order or order, parts, strict=True))
     year, month, day = part["y"], part["m"], part.get("d", "1")
     if len(year) == 2:

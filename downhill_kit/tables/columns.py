@@ -179,7 +179,7 @@ def read_columns(
             readings.append(_read_dates(column, options, usual_styles.get(column)))
         else:
             mark, ambiguous = _own_mark(column, options.decimal)
-            notes = []
+            notes: list[str] = []
             mark = mark or (usual_styles.get(column) if ambiguous else None)
             if ambiguous and not mark:
                 mark, notes = _mark_from_file(column, ambiguous, numeric, all_columns, separator)
@@ -269,19 +269,10 @@ def _gaps(cells: NDArray[Any], values: Array, options: Options) -> Mask:
 
 def _read_dates(column: Column, options: Options, usual_order: str | None) -> Reading:
     cells = column.cells
-    gaps = _gaps(cells, np.full(len(cells), nan), options)
-    # The cells that are dates in some order, and do not show which.
-    open_cells = [cell for cell in dict.fromkeys(cells[~gaps]) if _needs_order(cell)]
-    order = options.dates or _order_of(column, open_cells, usual_order)
-    days = {cell: _days(cell, order) for cell in dict.fromkeys(cells[~gaps])}
-    values = np.fromiter((days.get(cell, nan) for cell in cells), float, len(cells))
+    order = options.dates or _order_of(column, usual_order)
+    values = np.fromiter((_days(cell, order or "ymd") for cell in cells), float, len(cells))
     _refuse_short_years(column, values[np.isfinite(values)])
-    return Reading(column, Kind.DATES, values, gaps, style=order if open_cells else None)
-
-
-def _needs_order(cell: str) -> bool:
-    parts, order, _ = date_parts(cell)
-    return bool(parts) and order is None
+    return Reading(column, Kind.DATES, values, _gaps(cells, values, options), style=order)
 
 
 def _days(cell: str, order: str) -> float:
@@ -289,20 +280,24 @@ def _days(cell: str, order: str) -> float:
     return (moment - EPOCH) / timedelta(days=1) if moment else nan
 
 
-def _order_of(column: Column, cells: list[str], usual_order: str | None) -> str:
-    """The order that fits the most cells. Those that do not fit are refused later, as strays."""
-    days = list(dict.fromkeys(" ".join(date_parts(cell)[0]) for cell in cells))
+def _order_of(column: Column, usual_order: str | None) -> str | None:
+    """The order that fits the most days, if they need one. The others are refused as strays."""
+    dates = map(date_parts, column.cells)
+    days = list(dict.fromkeys("/".join(parts) for parts, order, _ in dates if parts and not order))
+    if not days:
+        return None
     readings = {order: np.array([_days(day, order) for day in days]) for order in ORDERS}
     failures = {order: np.isnan(values).sum() for order, values in readings.items()}
     best = [order for order in ORDERS if failures[order] == min(failures.values())]
     if usual_order in best:
         return usual_order
+    if "dmy" in best and np.array_equal(readings["dmy"], readings["mdy"], equal_nan=True):
+        best.remove("mdy")
     differs = np.ptp([readings[order] for order in best], axis=0) > 0
     if not differs.any():
         return best[0]
-    parts = days[differs.argmax()].split()
-    cell = next(cell for cell in cells if date_parts(cell)[0] == parts)
-    choices = [Choice(order, f"{cell} is {date_in_words(_days(cell, order))}") for order in best]
+    day = days[differs.argmax()]
+    choices = [Choice(order, f"{day} is {date_in_words(_days(day, order))}") for order in best]
     raise Refusal(f"The dates in {column.name!r} are ambiguous.", "dates", choices)
 
 

@@ -3,32 +3,23 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import ipywidgets as widgets
 
 from downhill_kit.live.closing import close_on_rerun, close_widget
-from downhill_kit.live.showing import show
 
 from .. import labs
 from ..data import HOUSES_FILE, LoadedTable, Sheet, read_sheet
 from ..live import Lab
 from . import freshness
-from .parts import WIDE, alert, call_text, compact, explain, row, words
+from .layout import WIDE, alert, call_text, compact, explain, row, show_widget, words
 from .picker import Picker
 from .questions import Questions, Unanswered
 from .settings import Settings
 
 FEWEST_ROWS = 4  # in the list of features
 MOST_ROWS = 10
-
-
-class Roles(NamedTuple):
-    target: str
-    features: tuple[str, ...]
-
-    def suit(self, sheet: Sheet) -> bool:
-        return {self.target, *self.features} <= set(sheet.names)
 
 
 class Chooser:
@@ -41,14 +32,14 @@ class Chooser:
         is_path = isinstance(path, str | os.PathLike)
         self._given = None if is_path else path
         when_empty = "empty for the houses" if self._given is None else "empty for the data given"
-        self._picker = Picker(str(path) if is_path else "", when_empty, self._on_file)
-        self.upload = self._picker.upload
+        read_again = partial(self._attempt, self._read)
+        self._picker = Picker(str(path) if is_path else "", when_empty, read_again)
         self.path = self._picker.path
         self.sheet = self._picker.sheet
         self.target = widgets.Dropdown(description="target", layout=WIDE)
         self.features = widgets.SelectMultiple(description="features", layout=WIDE)
-        self.settings = Settings(lambda: self._attempt(self._read))
-        self.file_questions = Questions(lambda: self._attempt(self._read))
+        self.settings = Settings(read_again)
+        self.file_questions = Questions(read_again)
         self.column_questions = Questions(lambda: self._attempt(self._choose))
         self.preview = widgets.HTML()
         self.reminder = widgets.HTML()
@@ -75,12 +66,12 @@ class Chooser:
         self._problem = ""
         self._is_busy = False
         self._settings_file = self._picker.file
-        self._past_roles: list[Roles] = []  # those that the learner chose, the latest first
+        self._past_choices: list[list[str]] = []  # features and then target, the latest first
         self._taken: object = None  # the signature of the table that a cell took last
         for control in (self.target, self.features):
             control.observe(lambda _: self._attempt(self._choose_and_remember), "value")
         close_on_rerun(self.close)
-        self._attempt(self._read)
+        read_again()
 
     @property
     def table(self) -> LoadedTable:
@@ -107,9 +98,6 @@ class Chooser:
     def _signature(self) -> object:
         """Two tables with one signature are the same."""
         return None if self._table is None else (self.code, self._picker.version())
-
-    def _on_file(self) -> None:
-        self._attempt(self._read)
 
     def _attempt(self, action: Callable[[], None]) -> None:
         """Drop the old table, so that it cannot pass for the new one, and show any failure."""
@@ -142,29 +130,21 @@ class Chooser:
         self._list_columns(())
         self.file_questions.clear()
         self.column_questions.clear()
-        self._picker.refuse_failed_upload()
         if self._picker.file != self._settings_file:  # They were set for the file before.
             self._settings_file = self._picker.file
             self.settings.reset()
 
         source = self._picker.file or (HOUSES_FILE if self._given is None else self._given)
-        given = self._picker.arguments | self.settings.for_file
+        given = self._picker.arguments() | self.settings.for_file
         sheet = self.file_questions.settle(partial(read_sheet, source), given)
         self._sheet = sheet
         self.preview.value = compact(sheet.preview())
         self._list_columns(sheet.names)
-        roles = self._roles_for(sheet)
-        self.target.value = roles.target
-        self.features.value = roles.features
+        suitable = (names for names in self._past_choices if set(names) <= set(sheet.names))
+        *features, target = next(suitable, sheet.numeric or sheet.names)
+        self.target.value = target
+        self.features.value = features
         self._choose()
-
-    def _roles_for(self, sheet: Sheet) -> Roles:
-        """The learner's latest choice that suits the sheet, or else its usual columns."""
-        for roles in self._past_roles:
-            if roles.suit(sheet):
-                return roles
-        usual = sheet.numeric or sheet.names
-        return Roles(target=usual[-1], features=usual[:-1])
 
     def _list_columns(self, names: tuple[str, ...]) -> None:
         self.features.value = ()
@@ -173,9 +153,9 @@ class Chooser:
         self.features.rows = min(max(len(names), FEWEST_ROWS), MOST_ROWS)
 
     def _choose_and_remember(self) -> None:
-        features = tuple(name for name in self.features.value if name != self.target.value)
+        features = [name for name in self.features.value if name != self.target.value]
         if features:
-            self._past_roles.insert(0, Roles(self.target.value, features))
+            self._past_choices.insert(0, [*features, self.target.value])
         self._choose()
 
     def _choose(self) -> None:
@@ -198,8 +178,7 @@ class Chooser:
         if self._lab:
             self._lab.show(self.widget, repr(self))
         else:
-            fallback = "Run this cell for the lists that choose a file and its columns."
-            show(self.widget, text=fallback, fallback=fallback)
+            show_widget(self.widget, "Run this cell to choose a file and its columns.")
 
     def close(self) -> None:
         self._drop_table()

@@ -7,12 +7,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from downhill_kit.live.closing import close_on_rerun, close_widget
-from downhill_kit.live.showing import show
 from downhill_kit.tables.report import html_report, html_table, some_rows
 
 from ..data import LoadedTable, NewRows
 from .freshness import check_for
-from .parts import alert, call_text, compact, explain, set_visible, words
+from .layout import alert, call_text, compact, explain, set_visible, show_widget, words
 from .picker import Picker
 from .questions import Questions, Unanswered
 from .saver import Saver
@@ -53,9 +52,8 @@ class Predictor:
         self.report.value = words("Reading…")
         self.questions.clear()
         try:
-            self._picker.refuse_failed_upload()
             read = partial(self._table.to_predict, self._picker.file or None)
-            self._show(self.questions.settle(read, self._picker.arguments))
+            self._show(self.questions.settle(read, self._picker.arguments()))
         except ValueError as error:
             self.report.value = "" if isinstance(error, Unanswered) else alert(explain(error))
         set_visible(self.saver.widget, self._has_predictions)
@@ -66,20 +64,14 @@ class Predictor:
             said = f"No row of {table.file} waits for a prediction. Give a second file above."
             self.report.value = words(" ".join([said, *new.notes]))
             return
-        names = ["row", *new.features, f"predicted {table.target}"]
-        features = [  # X holds a date as a count of days, which would mean nothing in the file.
-            new.cells(new.date_columns[name]) if name in new.date_columns else values
-            for name, values in zip(new.features, new.X.T, strict=True)
-        ]
-        columns = [new.rows, *features, self._model.predict(new.X)]
-        if new.names[0] not in (*table.features, table.target):  # It is likely to be an id.
-            names.insert(1, new.names[0])
-            columns.insert(1, new.cells(0))
-        self.saver.offer(names, columns)
+        predictions = table.as_target(self._model.predict(new.X))
+        names = [*new.names, f"predicted {table.target}"]
+        self.saver.offer(names, new.beside(predictions))
         self._has_predictions = True
 
-        first_rows = islice(zip(*columns, strict=True), PREVIEW_ROWS)
-        preview = html_table(names, (map(_brief, row) for row in first_rows))
+        shown = [new.rows, *map(new.cells, range(len(new.names))), predictions]
+        first_rows = islice(zip(*shown, strict=True), PREVIEW_ROWS)
+        preview = html_table(["row", *names], (map(_brief, row) for row in first_rows))
         notes = [*new.notes, *self._warnings(new), f"In Python: {self.code}"]
         self.report.value = compact(html_report(new.title, notes) + preview)
 
@@ -98,8 +90,7 @@ class Predictor:
         return f"new = {call_text('table.to_predict', source, self.questions.arguments)}"
 
     def _ipython_display_(self) -> None:
-        fallback = "Run this cell to predict for a second file."
-        show(self.widget, text=fallback, fallback=fallback)
+        show_widget(self.widget, "Run this cell to predict for a second file.")
 
     def close(self) -> None:
         self.questions.close()

@@ -3,19 +3,25 @@
 from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
 
+from downhill_kit.live.assets import script
 from downhill_kit.live.closing import close_on_rerun, close_widget
-from downhill_kit.live.showing import show
 from downhill_kit.tables import Table, save_csv
 from downhill_kit.tables.report import counted_rows
 from downhill_kit.tables.saving import WORKBOOK_SUFFIXES, csv_bytes, titled_columns
 
 from .freshness import RUN_AGAIN, Check, check_for
-from .parts import alert, explain, row, words
-from .transfer import Download
+from .layout import alert, explain, row, show_widget, words
 
 STALE = f"Your file or your choices have changed since these predictions were made. {RUN_AGAIN}"
+
+
+class Download(anywidget.AnyWidget):
+    """A button that asks the kernel for a file, which may be on another computer."""
+
+    _esm = script(Path(__file__).with_name("download.js"))
 
 
 class Saver:
@@ -27,13 +33,14 @@ class Saver:
         self._names: list[str] = []
         self._columns: list[list[Any]] = []
         self.name = widgets.Text(usual_name, description="file", placeholder=usual_name)
-        self.download = Download(self.file_to_download)
+        self.download = Download()
         self.save = widgets.Button(description="Save", tooltip="Keep it beside the notebook")
         self.replace = widgets.Checkbox(description="Save may replace a file", indent=False)
         self.said = widgets.HTML()
         controls = row(self.name, self.download, self.save, self.replace)
         self.widget = widgets.VBox([controls, self.said])
         self.save.on_click(lambda _: self._save())
+        self.download.on_msg(self._send)
 
     def offer(self, names: Any, columns: Any) -> None:
         self._names, self._columns = titled_columns(names, columns)
@@ -48,11 +55,19 @@ class Saver:
         self.said.value = words(f"Sent {name} to your browser, with {self._contents()}.")
         return name, csv_bytes(self._names, self._columns)
 
+    def _send(self, _widget: Any, request: dict[str, str], _buffers: Any) -> None:
+        if file := self.file_to_download():
+            name, content = file
+            self.download.send({"asker": request["asker"], "name": name}, buffers=[content])
+
     def _save(self) -> None:
         try:
-            path = save_csv(self._checked_path(), self._names, self._columns, self.replace.value)
+            path = self._checked_path()
+            content = csv_bytes(self._names, self._columns)
+            if not (path.is_file() and path.read_bytes() == content):  # as after a double click
+                save_csv(path, self._names, self._columns, overwrite=self.replace.value)
             self.said.value = words(f"Saved {path}, with {self._contents()}.")
-        except ValueError as error:
+        except (ValueError, OSError) as error:
             self.said.value = alert(explain(error))
         self.replace.value = False
 
@@ -79,5 +94,4 @@ def save_button(names: Any, columns: Any = None, *, table: Table | None = None) 
     saver.offer(*titled)
     saver.widget.add_class("bench")
     close_on_rerun(lambda: close_widget(saver.widget))
-    fallback = "Run this cell for a button that saves the predictions."
-    show(saver.widget, text=fallback, fallback=fallback)
+    show_widget(saver.widget, "Run this cell for a button that saves the predictions.")

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from downhill_kit.tables.opening import CODE_PAGES, SEPARATORS
 
-from .parts import WIDE, row, set_visible
+from .layout import WIDE, row, set_visible
 
 AS_FOUND = ("as the file suggests", "")
 HEADER_ROWS = 30  # that the list offers
@@ -37,20 +37,17 @@ class Settings:
         for control in self.widget.children:
             control.observe(lambda _: on_change(), "value")
 
-    def __getitem__(self, argument: str) -> Any:
-        return self._lists[argument]
-
     @property
     def for_file(self) -> dict[str, Any]:
         """The arguments of `read_sheet`."""
-        values = {name: self[name].value for name in ("header", "separator", "encoding")}
+        values = {name: self._lists[name].value for name in ("header", "separator", "encoding")}
         return {name: value for name, value in values.items() if value != ""}
 
     @property
     def for_columns(self) -> dict[str, Any]:
         """The arguments of a sheet's `table`."""
         codes = [code.strip() for code in self.missing.value.split(";") if code.strip()]
-        values = {"decimal": self["decimal"].value, "missing": codes}
+        values = {"decimal": self._lists["decimal"].value, "missing": codes}
         return {name: value for name, value in values.items() if value}
 
     def reset(self) -> None:

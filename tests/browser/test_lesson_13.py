@@ -95,8 +95,8 @@ def test_a_second_files_predictions_are_downloaded_until_the_choices_change(note
     with notebook.page.expect_download() as download:
         press(predictor, "Download")
     assert download.value.suggested_filename == "predictions-new.csv"
-    _, (row, x, predicted) = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
-    assert (row, float(x), float(predicted)) == ("2", 3, pytest.approx(7))
+    _, (x, predicted) = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert (x, float(predicted)) == ("3", pytest.approx(7))
 
     upload(bench, "trees.csv", TREES)
     expect(bench).to_contain_text("The cells below are out of date")

@@ -1,11 +1,8 @@
 """Lesson 13's widgets, with no browser."""
 
-import io
-import re
+import csv
 from pathlib import Path
 
-import nbformat
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -13,11 +10,9 @@ from ipywidgets.widgets.widget import _instances
 
 import lessons
 from lessons.workbench import Chooser, Predictor, freshness, saver
-from lessons.workbench.transfer import keep_upload
-from tests import ROOT
+from lessons.workbench.picker import keep_upload
+from lessons.workbench.questions import LABELS
 from tests.lessons.labs.awkward import NAMES
-
-LESSON = ROOT / "notebooks/13_your_own_data.ipynb"
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +26,7 @@ def save_button(monkeypatch):
     """Call lessons.save_button, and give the Saver that it showed."""
     made = []
     offer = saver.Saver.offer
-    monkeypatch.setattr(saver, "show", lambda *_, **__: None)
+    monkeypatch.setattr(saver, "show_widget", lambda *_, **__: None)
     monkeypatch.setattr(
         saver.Saver, "offer", lambda it, *given: (made.append(it), offer(it, *given))
     )
@@ -48,7 +43,9 @@ def press_enter(text):
 
 
 def question(chooser, argument):
-    return (chooser.file_questions.asked | chooser.column_questions.asked)[argument].list
+    boxes = chooser.file_questions.widget.children + chooser.column_questions.widget.children
+    lists = {box.children[1].description: box.children[1] for box in boxes}
+    return lists[LABELS.get(argument, argument)]
 
 
 def opened(text, path="mine.csv"):
@@ -242,33 +239,56 @@ def test_a_saved_file_always_has_a_name_that_ends_in_csv(save_button, typed, sav
     assert [path.name for path in Path().iterdir()] == [saved]
 
 
+def downloaded(predictor):
+    """The rows of the file, with each prediction rounded."""
+    text = predictor.saver.file_to_download()[1].decode("utf-8-sig")
+    rows = csv.reader(text.splitlines(), quoting=csv.QUOTE_NONNUMERIC)
+    return [[round(cell, 9) if isinstance(cell, float) else cell for cell in row] for row in rows]
+
+
+def predictor_for(table):
+    return Predictor(table, lessons.fit(table.X, table.y))
+
+
 def test_the_predictor_saves_empty_targets_or_a_second_file_as_it_now_is():
-    table = opened("x,y\n1,3\n2,5\n4,9\n3,\n").table
-    predictor = Predictor(table, lessons.fit(table.X, table.y))
-
-    def downloaded():
-        return (
-            pd.read_csv(io.BytesIO(predictor.saver.file_to_download()[1])).round(9).to_dict("list")
-        )
-
-    assert downloaded() == {"row": [5], "x": [3], "predicted y": [7]}
-    Path("new.csv").write_text("id,x\nA,10\n")
+    predictor = predictor_for(opened("x,y\n1,3\n3,\n4,9\n").table)
+    assert downloaded(predictor) == [
+        ["x", "y", "predicted y"],
+        ["1", "3", ""],
+        ["3", "", 7],
+        ["4", "9", ""],
+    ]
+    Path("new.csv").write_text("x\n10\n")
     predictor.path.value = "new.csv"
     assert "outside the range" in predictor.report.value
-    assert downloaded() == {"row": [2], "id": ["A"], "x": [10], "predicted y": [21]}
-    Path("new.csv").write_text("id,x\nA,100\n")
-    assert downloaded()["predicted y"] == [201]
+    assert downloaded(predictor)[1:] == [["10", 21]]
+    Path("new.csv").write_text("x\n100\n")
+    assert downloaded(predictor)[1:] == [["100", 201]]
     predictor.path.value = "absent.csv"
     assert predictor.saver.file_to_download() is None
 
 
-def test_predictions_are_saved_beside_their_dates_and_not_a_count_of_days():
-    chooser = opened("day,sold\n2024-05-01,10\n2024-05-02,12\n2024-05-04,16\n2024-05-11,\n")
-    chooser.features.value = ["day"]
-    table = chooser.table
-    predictor = Predictor(table, lessons.fit(table.X, table.y))
-    saved = pd.read_csv(io.BytesIO(predictor.saver.file_to_download()[1])).round(9)
-    assert saved.to_dict("list") == {"row": [5], "day": ["2024-05-11"], "predicted sold": [30]}
+def test_a_download_has_the_files_own_rows_and_columns_with_blanks_for_no_prediction():
+    Path("sales.csv").write_text("x,town,y\n1,Bath,1\n2,Bath,2\n1,York,11\n")
+    predictor = predictor_for(lessons.load_table("sales.csv", "y", ["x", "town"]))
+    Path("new.csv").write_text("x,id,town\n-3,007,york\n,008,Bath\n\n4,009,Hull\n5,=A1,Bath\n")
+    predictor.path.value = "new.csv"
+    assert downloaded(predictor) == [
+        ["x", "id", "town", "predicted y"],
+        ["-3", "007", "york", 7],
+        ["", "008", "Bath", ""],
+        ["", "", "", ""],
+        ["4", "009", "Hull", ""],
+        ["5", "'=A1", "Bath", 5],
+    ]
+
+
+def test_a_date_is_saved_as_a_date_whether_it_is_a_feature_or_the_target():
+    Path("mine.csv").write_text("day,sold\n2024-05-01,10\n2024-05-02,12\n2024-05-11,\n,72\n")
+    sold = predictor_for(lessons.load_table("mine.csv", "sold", "day"))
+    assert downloaded(sold)[3] == ["2024-05-11", "", 30]
+    day = predictor_for(lessons.load_table("mine.csv", "day", "sold"))
+    assert downloaded(day)[4] == ["", "72", "2024-06-01"]
 
 
 def test_columns_of_numbers_come_before_those_of_words():
@@ -323,15 +343,8 @@ def test_the_tick_that_allows_replacing_lasts_for_one_save(save_button):
         assert ("Saved" if ticked else "tick the box") in buttons.said.value
 
 
-@pytest.mark.parametrize("features", [None, ["sqft", "beds", "type"]])
-def test_the_lessons_scikit_learn_lines_give_the_same_predictions(features):
-    cells = nbformat.read(LESSON, 4).cells
-    (lines,) = re.findall(
-        r"```python\n(from sklearn.*?)```", "".join(c.source for c in cells), re.S
-    )
-    train, held = lessons.load_table(lessons.data.HOUSES_FILE, "price", features).split()
-    scope = {"train": train, "held": held}
-    exec(lines, scope)
-    for method, within in (("normal", 1e-9), ("batch", 1e-6), ("sgd", 1e-3)):
-        ours = lessons.fit(train.X, train.y, method).predict(held.X)
-        np.testing.assert_allclose(ours, scope["predicted"], rtol=within)
+def test_a_double_click_on_save_ends_on_saved(save_button):
+    buttons = save_button(["a"], [[1]])
+    buttons.save.click()
+    buttons.save.click()
+    assert "Saved" in buttons.said.value

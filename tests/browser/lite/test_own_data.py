@@ -53,6 +53,8 @@ def test_files_are_uploaded_and_predictions_downloaded(browser, site):
         upload(chooser, "maße.csv", "größe;y\n1;1.200\n2;7\n".encode("cp1252"))
         chooser.get_by_label("numbers", exact=True).select_option(label="1.200 is 1200")
         expect(chooser).to_contain_text("2 rows: y from größe")
+        upload(chooser, "days.csv", b'day,y\n"Jan 5, 2024 6:00 PM",1\n"Jan 6, 2024 6:00 AM",2\n')
+        expect(chooser).to_contain_text("days since 5 January 2024, 18:00")
         upload(chooser, "line.xlsx", xlsx(LINE))
         expect(chooser).to_contain_text("8 rows: y from x")
         tab.go_to("table = chooser.table")
@@ -63,10 +65,8 @@ def test_files_are_uploaded_and_predictions_downloaded(browser, site):
         upload(predictor, "new.xls", xls([["x"], [3]]))
         with tab.page.expect_download() as download:
             press(predictor, "Download")
-        _, (_, _, predicted) = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
+        _, (_, predicted) = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
         assert float(predicted) == pytest.approx(7)
         press(predictor, "Save")
         expect(predictor).to_contain_text("Saved predictions-new.csv")
-        press(predictor, "Save")
-        expect(predictor).to_contain_text("predictions-new.csv exists")
         assert not tab.errors

@@ -185,3 +185,9 @@ def test_rows_shuffled_with_the_same_seed_are_still_held_out_at_random(seed):
     _, held = Table(order[:, None], order, ("x",), "y").split(0.25, seed)
     assert len(held.y) == 100
     assert 150 < held.y.mean() < 250
+
+
+@pytest.mark.parametrize("title", ["No", "Serial No."])
+def test_row_numbers_that_are_written_with_a_point_are_left_out(write, title):
+    path = write(f"{title},age,price\n1.0,32,37.9\n2.0,19,42.2\n3.0,13,47.3\n")
+    assert load_table(path).features == ("age",)

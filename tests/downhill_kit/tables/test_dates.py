@@ -18,6 +18,8 @@ FORMATS = {
     "%d %B %Y": "dmy",
     "%b %d, %Y": "mdy",
     "%d-%b-%y": "dmy",
+    "%A, %B %d, %Y": "mdy",
+    "%Y%m%d": "ymd",
 }
 
 
@@ -59,6 +61,10 @@ def test_day_and_month_that_could_be_swapped_are_refused(write):
         (["1/30/2024 12:00 AM", "1/30/2024 6:00 PM"], 0.75),
         (["2024-01", "2024-03"], 60),
         (["Jan 2024", "March 2024"], 60),
+        (["Dec-20", "Feb-21"], 62),
+        (["1st March 2024", "22nd March 2024"], 21),
+        (["2023/01/01 3:00:00 PM GMT+1", "2023/01/02 9:00:00 AM GMT+7"], 0.5),
+        (["2023/01/01 3:00 PM EST", "2023/01/02 3:00 AM EST"], 0.5),
     ],
 )
 def test_times_months_and_telling_days_are_understood(write, cells, days):
@@ -71,6 +77,7 @@ def test_times_months_and_telling_days_are_understood(write, cells, days):
         (["2024-01-30", "2024-02-30", "2024-03-01"], "must hold dates.*row 3"),
         (["13/01/2024", "01/13/2024", "14/01/2024"], "must hold dates.*row 3"),
         (["31/01/55", "31/01/75"], "century"),
+        (["Jan-21", "Jan-22", "Jan-23"], "Write their years in full"),
     ],
 )
 def test_dates_that_cannot_all_be_right_are_refused(write, cells, message):
@@ -82,3 +89,17 @@ def test_dates_beside_other_features_are_used_only_if_chosen(write):
     table = load_table(write("day,x,y\n2024-01-30,1,2\n2024-01-31,5,3\n"))
     assert table.features == ("x",)
     assert "Not used: 'day' (dates)" in repr(table)
+
+
+def test_numbers_of_eight_digits_are_dates_only_if_all_of_them_can_be(write):
+    assert load_table(write(dated([20240131, 20240201]))).X.tolist() == [[0], [1]]
+    assert load_table(write(dated([20240131, 20240132]))).X.tolist() == [[20240131], [20240132]]
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [("2024-02-27", "2024-03-01"), ("2024-02-27 06:00", "2024-03-01 12:00:00")],
+)
+def test_a_target_of_dates_gives_predictions_as_dates(write, first, expected):
+    table = load_table(write(dated([first, "2024-02-28"])), "day", "y")
+    assert table.as_target([3.25]) == [expected]

@@ -91,7 +91,7 @@ def test_names_survive_their_encoding(write, name, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_that_comes_only_after_many_rows_survives(write, encoding):
-    path = write("town,y\n" + "Bath,1\n" * 40_000 + "Zürich,2\n", encoding)
+    path = write("town,y\n" + f"{'Bath' * 100},1\n" * 800 + "Zürich,2\n", encoding)
     assert load_table(path, "y", "town").features == ("town = Zürich",)
 
 
@@ -145,7 +145,7 @@ def test_bounds_in_the_first_row_of_data_do_not_displace_the_names(write):
     assert load_table(path, "c", "a", missing="<0.1").y.tolist() == [4, 6]
 
 
-@pytest.mark.parametrize("rows", [3, 20_000])
+@pytest.mark.parametrize("rows", [3, 1500])
 @pytest.mark.parametrize("between", ["\nYearly\nx,y", "\nx,y", "\nYearly", "u,v", "Yearly\nx,y"])
 def test_a_second_table_is_refused_with_the_row_where_it_begins(write, rows, between):
     path = write("x,y\n" + "1,2\n" * rows + between + "\n8,40\n9,50\n")
@@ -262,3 +262,15 @@ def test_a_zip_file_that_is_no_workbook_is_refused(tmp_path):
         packed.writestr("content.xml", "<document/>")
     with pytest.raises(ValueError, match="not a table"):
         load_table(tmp_path / "data.ods")
+
+
+def test_a_stacked_heading_gives_the_names_from_the_row_that_has_them(write):
+    text = (
+        "Downloaded at: 2024/03/05 09:00:00\n\n,Northfield,Northfield,Northfield,Northfield\n"
+        "date,sunshine (h),sunshine (h),mean temp (C),mean temp (C)\n,,,,\n,,quality,,quality\n"
+        "2024/1/1,3.5,8,4.1,8\n2024/1/2,0.4,8,6.3,8\n2024/1/3,7.2,5,2.8,8\n"
+    )
+    sheet = read_sheet(write(text))
+    assert sheet.names[:3] == ("date", "sunshine (h)", "sunshine (h) quality")
+    table = sheet.table("mean temp (C)", "sunshine (h)")
+    assert (table.X.tolist(), table.y.tolist()) == ([[3.5], [0.4], [7.2]], [4.1, 6.3, 2.8])

@@ -1,5 +1,7 @@
 """Rows to predict for get the columns and categories of the rows that were fitted."""
 
+from itertools import permutations
+
 import pandas as pd
 import pytest
 
@@ -107,3 +109,23 @@ def test_a_second_file_may_have_tabs_though_the_first_had_spaces(write, corner):
     table = load_table(write("wt hp mpg\n2.6 110 21\n3.2 175 18\n"))
     text = f"{corner}\twt\thp\nFiat 128\t2.2\t66\nVolvo 142E\t2.8\t109\n"
     assert table.to_predict(write(text, name="new.txt")).X.tolist() == [[2.2, 66], [2.8, 109]]
+
+
+@pytest.mark.parametrize("order", list(permutations(["Poor,1000", "Average,1500", "Good,2000"])))
+def test_a_category_called_average_is_predicted_wherever_it_stands(write, order):
+    fitted = "grade,area,y\nPoor,900,1\nAverage,1400,3\nGood,2200,8\nAverage,1700,4\nPoor,800,2\n"
+    table = load_table(write(fitted), "y", ["area", "grade"])
+    new = table.to_predict(write("\n".join(["grade,area", *order]), name="new.csv"))
+    assert sorted(new.X[:, 0]) == [1000, 1500, 2000]
+
+
+def test_a_category_matches_in_any_case_unless_spellings_were_kept_apart(table, write):
+    rows = {"area": [1, 2], "town": ["york", "Hull"]}
+    assert table.to_predict(rows).X.tolist() == [[1, 0, 1], [2, 1, 0]]
+    strict = load_table(write(SALES), "price", ["area", "town"], spellings="keep")
+    assert strict.to_predict(rows).X.tolist() == [[2, 1, 0]]
+
+
+def test_a_lone_column_is_not_split_at_its_decimal_commas(write):
+    table = load_table(write("x;y\n0,5;1\n1,5;3\n"))
+    assert table.to_predict(write("x\n2,5\n3,5\n", name="new.csv")).X.tolist() == [[2.5], [3.5]]

@@ -76,3 +76,11 @@ def test_csv_is_not_saved_under_a_workbooks_name(tmp_path, name):
     with pytest.raises(ValueError, match=r"(?i)Name it out\.csv"):
         save_csv(tmp_path / name, ["a"], [[1]])
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("text", "saved"), [("-1.5", "-1.5"), ("-1,5", "-1,5"), ("-1+A1", "'-1+A1")]
+)
+def test_text_that_is_only_a_negative_number_needs_no_apostrophe(tmp_path, text, saved):
+    path = save_csv(tmp_path / "out.csv", {"x": [text]})
+    assert list(csv.reader(path.read_text("utf-8-sig").splitlines())) == [["x"], [saved]]

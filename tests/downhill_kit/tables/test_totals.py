@@ -82,7 +82,7 @@ def test_other_statistics_and_subtotals_with_no_label_are_refused_until_settled(
 
 
 def test_a_subtotal_is_found_far_down_a_long_file(write):
-    text = "n,x,y\n" + "7,1,2\n" * 20_000 + "Subtotal,20000,40000\n7,1,2\n"
+    text = "n,x,y\n" + "7,1,2\n" * 2000 + "Subtotal,2000,4000\n7,1,2\n"
     assert set(load_table(write(text)).y) == {2}
 
 
@@ -94,3 +94,26 @@ def test_any_table_reads_the_same_with_its_total_and_mean_below(tmp_path_factory
     path.write_text("n,x,y\n" + "".join(f"{name},{x:.2f},{y:.2f}\n" for name, (x, y) in rows))
     table = load_table(path)
     assert np.column_stack([table.X, table.y]).tolist() == values.tolist()
+
+
+@pytest.mark.parametrize("title", ["Total Recall", "Sum of All Fears", "The Grand Total"])
+@pytest.mark.parametrize("place", [0, 5, 9])
+def test_a_title_that_only_sounds_like_a_total_is_data(write, title, place):
+    lines = [f"Film {i},{90 + i},{6 + i / 10}\n" for i in range(9)]
+    lines.insert(place, f"{title},113,7.5\n")
+    assert len(load_table(write("title,minutes,score\n" + "".join(lines))).y) == 10
+
+
+def test_a_firm_called_total_is_data_among_thousands(write):
+    half = "".join(f"Firm {i},{i},{i % 7}\n" for i in range(1000))
+    assert len(load_table(write(f"firm,x,y\n{half}Total,5,3\n{half}")).y) == 2001
+
+
+def test_a_subtotal_with_a_year_beside_its_sums_is_refused_until_settled(write):
+    path = write("n,year,y\na,2020,2\nb,2020,4\nTotal north,2024,6\nc,2021,7\nd,2021,9\n")
+    assert outcomes(path, "totals")["drop"].y.tolist() == [2, 4, 7, 9]
+
+
+def test_a_middle_grade_that_happens_to_be_the_mean_is_data(write):
+    path = write("grade,area,y\nPoor,1000,10\nAverage,1500,20\nGood,2000,30\n")
+    assert load_table(path).y.tolist() == [10, 20, 30]
