@@ -20,6 +20,7 @@ from .lesson_11_clinic import clinic
 from .lesson_12 import momentum_race
 from .lesson_12_landscape import landscape
 from .lesson_13 import residuals, scatter
+from .lesson_13_bootstrap import bootstrap
 from .lesson_14 import training
 from .lesson_15 import likelihood, three_costs
 from .lesson_16 import line_or_curve, log_loss

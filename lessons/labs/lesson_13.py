@@ -125,7 +125,7 @@ def scatter(data: Any = None) -> Plan:
     return Plan(figure, draw, {"feature": feature_list(table)}, presets, notes=notes)
 
 
-def draw_band(ax: Axes, places: Array, misses: Array) -> None:
+def draw_band(ax: Axes, places: Array, residuals: Array) -> None:
     """Where most residuals lie, from left to right. Too few rows would show only chance."""
     count = min(len(places) // SMALLEST_GROUP, MOST_GROUPS)
     edges = np.quantile(places, np.linspace(0, 1, count + 1)[1:-1])
@@ -135,7 +135,7 @@ def draw_band(ax: Axes, places: Array, misses: Array) -> None:
     if len(groups) < 2:
         return
     middles = np.array([places[rows].mean() for rows in groups])
-    low, median, high = np.transpose([np.percentile(misses[rows], BAND) for rows in groups])
+    low, median, high = np.transpose([np.percentile(residuals[rows], BAND) for rows in groups])
     pen.band(ax, middles, low, high, (UNSEEN, 0.22), zorder=1)
     pen.line(ax, middles, median, INK, zorder=pen.ABOVE_MARKS)
     words.note(ax, "thick line: the median; band: 8 rows in 10", MUTED, corner="bottom left")
@@ -166,10 +166,10 @@ def residuals(data: Any = None, fits: dict[str, Fit] | None = None) -> Plan:
     y = held.y[shown]
     both = limits(np.append(y, best[shown]))
     least = max(NARROWEST_VIEW * y.std(), 100 * round_off)  # so that round-off looks like 0
-    up_and_down = around(np.append(y - best[shown], [-least, least]))
-    upright: dict[str, Any] = {"ylabel": "actual − predicted", "ylim": up_and_down}
+    residual_limits = around(np.append(y - best[shown], [-least, least]))
+    residual_axis: dict[str, Any] = {"ylabel": "actual − predicted", "ylim": residual_limits}
     figure, (left, upper, lower) = lead_and_two()
-    set_up_axes(left, title="The residuals, against one feature", **upright)
+    set_up_axes(left, title="The residuals, against one feature", **residual_axis)
     set_up_axes(
         upper,
         title="Actual against predicted",
@@ -183,7 +183,7 @@ def residuals(data: Any = None, fits: dict[str, Fit] | None = None) -> Plan:
         title="Residuals against predicted",
         xlabel="predicted",
         xlim=limits(best[shown]),
-        **upright,
+        **residual_axis,
     )
     pen.line(upper, both, both, FIT, width=1.3)
     for ax in (left, lower):
@@ -197,11 +197,11 @@ def residuals(data: Any = None, fits: dict[str, Fit] | None = None) -> Plan:
         draw_band(left, axis.place(x), y - predicted)
         pen.dots(upper, predicted, y, (UNSEEN, 0.7), size=3)
         pen.dots(lower, predicted, y - predicted, (UNSEEN, 0.7), size=3)
-        miss = number(rmse[method], 4) if rmse[method] > round_off else "0"
+        size = number(rmse[method], 4) if rmse[method] > round_off else "0"
         return (
-            f"The {method} fit ({results[method].status}) misses these "
-            f"{counted(len(held.y), 'row')} by {miss}. "
-            "A good fit leaves a level band, with no curve and no fan."
+            f"On {counted(len(held.y), 'row')}, the {method} fit ({results[method].status}) has an "
+            f"RMSE of {size}. "
+            "A good fit leaves a level band, which neither bends nor widens."
         )
 
     controls = {
@@ -211,5 +211,5 @@ def residuals(data: Any = None, fits: dict[str, Fit] | None = None) -> Plan:
     presets = {method: {"method": method} for method in results}
     notes = []
     if len(held.y) > MOST_DOTS:
-        notes.append("A sample of the rows is drawn, with the worst misses.")
+        notes.append("A sample of the rows is drawn, with the largest residuals.")
     return Plan(figure, draw, controls, presets, notes=notes)
