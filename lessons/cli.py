@@ -158,6 +158,7 @@ def publish(edition: Path, arguments: Namespace) -> None:
     kernel = Kernel(KERNEL_REQUIREMENTS, own_packages=[PACKAGE], rehearsal=REHEARSAL)
     build_lite(edition, out, kernel, pyodide=arguments.pyodide)
     build(edition, out, course, notebook_address)
+    (out / ".nojekyll").touch()  # Otherwise GitHub Pages leaves out files whose names begin with _.
     print("The notebooks run only from a web server. To try them, run this in that folder:")
     print("    python -m http.server --bind 127.0.0.1")
 

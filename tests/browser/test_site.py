@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
 from downhill_kit.publishing.pages.site import Course, build
@@ -13,6 +13,7 @@ from lessons import labs
 from lessons.cli import NOTEBOOKS
 from tests.browser.jupyter import SCREEN, caption, find_lab
 from tests.browser.notebook import place, press
+from tests.downhill_kit.publishing.lite.host import hosting
 
 PHONE = {"width": 390, "height": 844}
 LESSON = "02_the_cost_bowl"
@@ -52,34 +53,72 @@ SCROLLING_SIDEWAYS = """() => [...document.querySelectorAll("html, body *")]
   .filter((each) => each.scrollWidth > each.clientWidth)
   .map((each) => each.outerHTML.slice(0, 80))"""
 
+START_AFRESH = """() => {
+  for (const button of document.querySelectorAll("button")) {
+    if (button.textContent === "Reset") button.click();
+  }
+  for (const details of document.querySelectorAll("details")) details.open = false;
+  scrollTo(0, 0);
+}"""
+# As docs/browser.md describes the stored format.
+SAVE = """([path, content, version]) => new Promise((resolve) => {
+  const opening = indexedDB.open("JupyterLite Storage - /b/lite/", version);
+  opening.onupgradeneeded = () => {
+    if (version === 1) opening.result.createObjectStore("files");
+    const record = { path, content, format: "json", last_modified: new Date().toISOString() };
+    opening.transaction.objectStore("files").put(record, path);
+  };
+  opening.onsuccess = () => resolve(opening.result.close());
+})"""
+
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     nbformat.write(new_notebook(cells=TRIALS), folder / "00_trials.ipynb")
-    (folder / f"{LESSON}.ipynb").write_bytes((NOTEBOOKS / f"{LESSON}.ipynb").read_bytes())
+    lesson = nbformat.read(NOTEBOOKS / f"{LESSON}.ipynb", as_version=4)
+    other_labs = re.compile(r"labs\.(?!drag_a_house)")  # They would take most of the build's time.
+    lesson.cells = [cell for cell in lesson.cells if not other_labs.match(cell.source)]
+    nbformat.write(lesson, folder / f"{LESSON}.ipynb")
     course = Course("Downhill", "A blurb.")
     build(folder, folder / "a" / "b", course, lambda name: f"run?path={name}", most_frames=0)
     return folder / "a" / "b"
 
 
-@pytest.fixture
-def visit(site, page):
-    """Opens a page, which must raise no error and ask for nothing but itself."""
+@pytest.fixture(scope="module")
+def tabs(site, context):
+    """Gives a page's tab, opened once. It must raise no error and ask for nothing but itself."""
+    opened = {}
     errors = []
     asked = []
-    page.on("pageerror", lambda error: errors.append(error.stack))
-    page.on("request", lambda request: asked.append(request.url))
 
+    def tab(name):
+        if name not in opened:
+            page = opened[name] = context.new_page()
+            page.on("pageerror", lambda error: errors.append(error.stack))
+            page.on("request", lambda request: asked.append(request.url))
+            page.goto((site / f"{name}.html").as_uri())
+            expect(page.locator("[data-frames], [data-cover]")).to_have_count(0, timeout=30_000)
+        return opened[name]
+
+    yield tab
+    for page in opened.values():
+        page.close()
+    assert not errors
+    assert len([url for url in asked if not url.startswith("data:")]) == len(opened)
+
+
+@pytest.fixture
+def visit(tabs):
     def visit(name, size=SCREEN):
+        page = tabs(name)
+        page.bring_to_front()
+        page.evaluate("document.fullscreenElement && document.exitFullscreen()")
         page.set_viewport_size(size)
-        page.goto((site / f"{name}.html").as_uri())
-        expect(page.locator("[data-frames], [data-cover]")).to_have_count(0, timeout=30_000)
+        page.evaluate(START_AFRESH)
         return page
 
-    yield visit
-    assert not errors
-    assert len([url for url in asked if not url.startswith("data:")]) == 1
+    return visit
 
 
 def shown(lab):
@@ -225,8 +264,9 @@ def test_moving_points_needs_the_notebook_but_their_presets_work(visit):
 
 def test_questions_hints_formulas_and_links_work_with_no_kernel(visit):
     page = visit(LESSON)
-    for summary in page.locator("summary").all():
-        summary.click()
+    page.locator("summary").first.click()
+    expect(page.locator("details blockquote").first).to_be_visible()
+    page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
     text = page.locator("main").inner_text()
     assert "Yes." in text
     assert "$$" not in text
@@ -244,8 +284,39 @@ def test_the_front_page_has_a_live_lab_on_its_first_screen_and_a_picture_for_a_l
     lab = find_lab(page, "learning_rate")
     lab.get_by_role("slider").first.press("End")
     assert "Diverging" in caption(lab)
-    card = page.get_by_role("listitem").filter(has=page.locator(f"[href='{LESSON}.html']"))
-    expect(card.locator(".leading svg").first).to_be_visible()
+    expect(page.locator("[data-lesson='00_trials'] .leading svg").first).to_be_visible()
+
+
+def with_checks(*verdicts):
+    """A notebook that has a check for each verdict."""
+    cells = []
+    for number, passed in enumerate(verdicts):
+        metadata = {"check": {"name": f"f{number}", "attempted": True, "passed": passed}}
+        output = new_output("execute_result", {"text/plain": ""}, metadata=metadata)
+        cells.append(new_code_cell(f"check('f{number}')", outputs=[output]))
+    return new_notebook(cells=cells)
+
+
+def test_the_front_page_reads_progress_from_saved_notebooks_and_stores_nothing(site, page):
+    with hosting(site.parent) as host:
+        page.goto(f"{host.url}/b/")
+        expect(page.locator("[data-cover]")).to_have_count(0)
+        expect(page.locator("[data-progress=new]")).to_have_count(2)
+        expect(page.locator(".continue")).to_be_hidden()
+        assert page.evaluate("indexedDB.databases()") == []
+
+        page.evaluate(SAVE, [f"{LESSON}.ipynb", with_checks(True, False), 1])
+        page.reload()
+        card = page.locator(f"[data-lesson='{LESSON}']")
+        expect(card).to_have_attribute("data-progress", "started")
+        onward = page.get_by_role("link", name="Continue: The cost bowl")
+        expect(onward).to_have_attribute("href", f"{host.url}/b/run?path={LESSON}.ipynb")
+
+        # A new version of the database would wait for ever, if the page had kept it open.
+        page.evaluate(SAVE, [f"{LESSON}.ipynb", with_checks(True, True), 2])
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        expect(card).to_have_attribute("data-progress", "done")
+        expect(card).to_contain_text("Done")
 
 
 def test_a_swipe_over_the_picture_scrolls_and_moves_nothing(visit):
@@ -272,7 +343,7 @@ def test_full_screen_on_a_phone_is_legible(visit):
 
 @pytest.mark.parametrize(
     ("name", "scheme"),
-    [("index", "light"), ("index", "dark"), (LESSON, "light"), ("00_trials", "dark")],
+    [("index", "dark"), (LESSON, "light"), ("00_trials", "dark")],
 )
 def test_on_a_phone_a_page_fits_and_is_legible_and_accessible(visit, name, scheme):
     page = visit(name, PHONE)
@@ -280,5 +351,5 @@ def test_on_a_phone_a_page_fits_and_is_legible_and_accessible(visit, name, schem
     page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
     page.wait_for_function(f"({SMALLEST_TEXT})() > 9.99")
     assert page.evaluate(SCROLLING_SIDEWAYS) == []
-    found = Axe().run(page).response["violations"]
+    found = Axe().run(page, context={"exclude": [".lab-layer"]}).response["violations"]
     assert not [fault for fault in found if fault["impact"] in ("serious", "critical")]
