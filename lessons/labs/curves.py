@@ -1,6 +1,7 @@
 """What lessons 10 and 11 share: rows to fit a curve to, and rows to judge it by."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ class Errors(NamedTuple):
     held_out: Array
 
 
+@lru_cache(maxsize=32)  # Most frames use the rows of the frame before.
 def town_rows(m: int, *, seed: int, noise: float = NOISE) -> Rows:
     town = simulated(m, noise, seed)
     return Rows(town.X[:, 0], town.y)

@@ -58,7 +58,9 @@ def stops(name, control):
 
 
 def caption(name, preset=None, **values):
-    return lab(name).frame(**settings(name, preset) | values).caption
+    """The picture is not made into SVG, which would double the time."""
+    with lab(name)._picture.scene():
+        return lab(name)._caption(settings(name, preset) | values)
 
 
 def numbers(text):

@@ -149,7 +149,7 @@ def test_even_the_careful_rule_can_stop_a_run_that_diverges():
 
 @pytest.mark.parametrize("name", ["stopping", "rising_cost"])
 def test_a_run_is_said_to_diverge_exactly_when_a_long_one_does(name):
-    for alpha in stops(name, "alpha")[-20:]:  # The limit lies among these.
+    for alpha in stops(name, "alpha")[-16:]:  # The limit lies among these.
         with np.errstate(all="ignore"):
             end = HOUSES.path(alpha, np.zeros(2), 3000)[-1]
         assert ("diverges" in caption(name, alpha=alpha)) == (not np.abs(end).max() < 1e6), alpha

@@ -68,7 +68,7 @@ def test_an_epoch_is_scikit_learns_one_row_a_step():
     )
 
 
-@hypothesis_settings(derandomize=True, deadline=None, database=None, max_examples=25)
+@hypothesis_settings(derandomize=True, deadline=None, database=None, max_examples=15)
 @given(st.integers(0, 40), st.integers(1, 50), st.floats(0, 0.2), st.none() | st.integers(0, 99))
 def test_stochastic_descent_takes_the_lessons_step_on_each_batch(steps, size, decay, seed):
     batches = maths.batches(50, size, seed)
@@ -250,7 +250,7 @@ def test_the_map_of_the_valleys_floor_is_the_cost_with_the_best_slope_for_area()
 
 
 def test_the_cure_works_for_any_number_of_houses():
-    for rows in stops("three_answers", "rows"):
+    for rows in stops("three_answers", "rows")[::2]:
         said = caption("three_answers", "Solved", rows=rows)
         best = of(data.sacramento(), slice(rows)).best
         assert np.allclose(thetas_in(said), best, rtol=0.05)

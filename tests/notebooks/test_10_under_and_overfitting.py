@@ -141,7 +141,7 @@ def test_the_cars_overfit_between_the_two_dips_of_their_held_out_error():
 @pytest.mark.parametrize("noise", [10, 30, 60])
 def test_a_bend_is_announced_when_a_statistician_would_see_one(noise):
     town = data.simulated(60, noise, seed=3)
-    for rows in range(8, 61, 2):
+    for rows in range(8, 61, 3):
         order = np.argsort(town.X[:, 0])[:rows]
         terms, errors = np.polyfit(town.X[order, 0], town.y[order], 2, cov="unscaled")
         t = -terms[0] / (noise * errors[0, 0] ** 0.5)

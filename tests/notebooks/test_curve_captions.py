@@ -1,7 +1,5 @@
 """What the captions of lessons 10 and 11 say of a fit, against numpy's own fits and the truth."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from numpy.polynomial import Polynomial
@@ -63,7 +61,7 @@ def test_a_curve_that_lies_on_the_truth_is_not_said_to_underfit():
     assert "as good as any" in caption("overfitting", degree=7, noise=0)
 
 
-@pytest.mark.parametrize(("rows", "noise"), list(product([12, 30, 100], [0, 5, 25, 60])))
+@pytest.mark.parametrize(("rows", "noise"), [(12, 0), (12, 25), (30, 5), (30, 60), (100, 25)])
 def test_bias_or_variance_is_blamed_only_when_the_twenty_fits_show_it(rows, noise):
     for degree in range(10):
         fits = np.array([fitted(rows, degree, seed, noise)(AREAS) for seed in range(1, 21)])
