@@ -27,6 +27,12 @@ def bare_numbers(lesson: Lesson) -> list[str]:
     return list(dict.fromkeys(BARE_NUMBER.findall(text)))
 
 
+def passed_checks(lesson: Lesson) -> list[str]:
+    outputs = [output for cell in lesson.notebook.cells for output in cell.get("outputs", [])]
+    checks = [output.get("metadata", {}).get("check", {}) for output in outputs]
+    return [check["name"] for check in checks if check.get("passed")]
+
+
 class Edition:
     """A folder's notebooks, mended in memory, with notes on what the teacher should look at.
 
@@ -52,7 +58,8 @@ class Edition:
             self._set_metadata(lesson)
         self._is_whole_course = sequence(self.lessons) == sequence(originals)
         for lesson in self.lessons:
-            self._take_notes(lesson)
+            self._note_needs(lesson)
+            self._note_leftovers(lesson)
             self._mend(lesson)
 
     def _set_metadata(self, lesson: Lesson) -> None:
@@ -68,13 +75,18 @@ class Edition:
             "question": question,
         }
 
-    def _take_notes(self, lesson: Lesson) -> None:
-        for need in lesson.needs:
+    def _note_needs(self, lesson: Lesson) -> None:
+        """A copy that names no needs, as one from an earlier release, has its original's."""
+        for need in lesson.needs or self._original_of.get(lesson, lesson).needs:
             needed = self._targets.get(need.file)
             if needed is None:
                 self.notes.append(f"{lesson.file} needs {need.file}, which is missing.")
             elif not needed.is_aside and self.lessons.index(needed) > self.lessons.index(lesson):
                 self.notes.append(f"{lesson.file} needs {needed.file}, which comes later.")
+
+    def _note_leftovers(self, lesson: Lesson) -> None:
+        if passed := passed_checks(lesson):
+            self.notes.append(f"{lesson.file} gives away your answers to {', '.join(passed)}.")
         said = bare_numbers(lesson)
         if said and lesson in self._original_of and not self._is_whole_course:
             self.notes.append(

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from downhill_kit.publishing.edition.folder import refuse_to_mix
 from downhill_kit.publishing.edition.preparing import Edition
@@ -164,6 +164,12 @@ def test_a_copy_with_no_id_is_known_by_its_title_and_its_bare_numbers_are_named(
     assert "1_emmet.ipynb speaks of lesson 02" in edition.report()
 
 
+def test_a_copy_that_names_no_needs_has_those_of_its_original(mine, course):
+    (mine / "01_ant.ipynb").unlink()
+    write(mine / "03_cat.ipynb", "# 03. Cat")
+    assert Edition(mine, course).notes == ["03_cat.ipynb needs 01_ant.ipynb, which is missing."]
+
+
 def test_a_link_finds_a_file_whose_accent_is_stored_as_a_character_of_its_own(mine, course):
     write(mine / "5_cafe\u0301.ipynb", "[Here](<5_caf\xe9.ipynb>)")
     assert texts(Edition(mine, course))["5_caf\xe9"] == ["[Here](5_caf%C3%A9.ipynb)"]
@@ -211,6 +217,13 @@ def test_a_handout_is_taken_until_it_is_filled_in(mine, course):
     edit(mine / "data" / "work.ipynb", "...", "42")
     with pytest.raises(ValueError, match="solutions"):
         Edition(mine, course)
+
+
+def test_an_exercise_that_the_teacher_has_solved_is_named(mine, course):
+    checks = [{"name": "cost", "passed": True}, {"name": "step", "passed": False}]
+    outputs = [new_output("display_data", metadata={"check": check}) for check in checks]
+    write(mine / "4_own.ipynb", new_code_cell("check()", outputs=outputs))
+    assert Edition(mine, course).notes == ["4_own.ipynb gives away your answers to cost."]
 
 
 @pytest.mark.parametrize("content", [b"", b"<<<<<<< HEAD\n{}", b"{}", b"[]", b"\0\5\xff"])
