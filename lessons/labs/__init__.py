@@ -7,7 +7,8 @@ from .lesson_03 import descent, descent_3d, shrinking_steps
 from .lesson_03_gradient import each_house, two_slopes
 from .lesson_04 import learning_rate, overshoot, two_directions
 from .lesson_05 import rising_cost, stopping
-from .lesson_06 import scalers, scaling
+from .lesson_06 import scaling
+from .lesson_06_scalers import scalers
 from .lesson_07 import collinear, exact_fit, work
 from .lesson_08 import stochastic
 from .lesson_08_race import race

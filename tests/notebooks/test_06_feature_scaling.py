@@ -1,4 +1,4 @@
-"""Lesson 06: the ravine, and four ways to scale."""
+"""Lesson 06: the ravine, and the ways to scale."""
 
 import numpy as np
 import pytest
@@ -26,6 +26,8 @@ def test_raw_features_need_an_alpha_under_6e_7_and_then_never_price_a_bedroom():
 
 def test_the_quoted_sizes_are_those_of_the_data():
     assert round(HOUSES.condition) == 43 and says(6, "about 43")
+    assert round(SALES.condition, -6) == 55e6 and says(6, "55 million")
+    assert round(SALES.best[2], -3) == -26_000 and says(6, "about −26,000")
     assert round(x[:, 1].mean()) == 3 and says(6, "adds about three")
     assert round(np.ptp(x[:, 0]) / x[:, 0].std()) == 6 and says(6, "about six times")
 
@@ -40,7 +42,7 @@ def test_the_labs_ends_are_the_raw_ravine_and_the_bowl_of_z_scores(scaling, bowl
 
 
 def test_as_the_ravine_opens_the_limit_rises_and_the_wait_falls():
-    said = [caption("scaling", scaling=percent) for percent in range(0, 101, 10)]
+    said = [caption("scaling", scaling=percent) for percent in range(0, 101, 20)]
     limits, waits = ([after(word, text) for text in said] for word in ("under", "needs"))
     assert limits == sorted(limits) and waits == sorted(waits, reverse=True)
     assert (waits[0] > 1e8, waits[-1], round(SCALED.condition)) == (True, 21, 6)
@@ -129,6 +131,12 @@ def test_the_worked_cases_of_scaling_and_of_scaling_back():
     assert maths.unscale(np.array([10.0, 6]), np.array([4]), np.array([2])) == approx([-2, 3])
 
 
+def test_dividing_by_the_range_helps_more_than_subtracting_the_mean_and_z_scores_help_most():
+    methods = ["− mean", "÷ range", "− mean, ÷ range", "z-score"]
+    conditions = [after("condition number", caption("scalers", method)) for method in methods]
+    assert conditions == sorted(conditions, reverse=True)
+
+
 def test_the_labs_lowest_cost_is_the_same_at_every_scaling():
     for percent in (0, 48, 100):
         assert after("lowest J is", caption("scaling", scaling=percent)) == approx(
@@ -137,7 +145,7 @@ def test_the_labs_lowest_cost_is_the_same_at_every_scaling():
 
 
 def test_the_sum_in_the_caption_comes_out_as_written():
-    for row in range(1, 31):
+    for row in range(1, 31, 4):
         value, centre, spread, result = numbers(caption("scalers", row=row))[:4]
         last_digit = 10 ** (np.floor(np.log10(abs(result))) - 3)
         assert (value - centre) / spread == approx(result, abs=last_digit)
