@@ -71,15 +71,15 @@ def in_full(cost: float) -> str:
 
 
 def typical_rows(problem: Problem, count: int) -> Any:
-    """From each of some equal bands of x, the row that the best line misses most typically."""
-    misses = np.abs(problem.X @ problem.best - problem.y)
-    oddness = np.abs(misses - misses.mean())
+    """From each of `count` equal bands of x, the row whose error is nearest the mean size."""
+    error_sizes = np.abs(problem.X @ problem.best - problem.y)
+    from_the_mean = np.abs(error_sizes - error_sizes.mean())
     edges = np.linspace(problem.x.min(), problem.x.max(), count + 1)
     bands = np.digitize(problem.x, edges[1:-1])
     rows = []
     for band in np.unique(bands):
         in_the_band = np.flatnonzero(bands == band)
-        rows.append(in_the_band[oddness[in_the_band].argmin()])
+        rows.append(in_the_band[from_the_mean[in_the_band].argmin()])
     return rows
 
 
@@ -161,13 +161,22 @@ class MeanSquare:
         pen.line_through(self.ax, smallest, BEST, width=1.5, linestyle="--")
         self._write(f"side (RMSE) = {number(rmse_at(J))}", INK, line=0)
         self._write(f"area (MSE) = {in_full(2 * J)}", INK, line=1)
-        self._write(f"J = half = {in_full(J)}", FIT, line=2, weight="bold")
+        self._write(f"J = MSE/2 = {in_full(J)}", FIT, line=2, weight="bold")
         self._write(f"lowest J = {in_full(self.problem.lowest)}", BEST, line=4)
         self._write("(the dashed square)", BEST, line=4.75)
 
     def _write(self, text: str, colour: str, *, line: float, **more: Any) -> None:
         height = LARGEST_SIDE - (line + 0.75) * LINE_SPACING
         words.label(self.ax, (LARGEST_SIDE, height), text, colour, dx=12, **more)
+
+
+def describe_line(problem: Problem, theta: Array) -> str:
+    J = float(problem.costs(theta))
+    gap = J - problem.lowest
+    scores = f"The line {formula(theta)} has an RMSE of {number(rmse_at(J))}, and J = {in_full(J)}."
+    if gap <= CLOSE_ENOUGH * problem.lowest:
+        return f"{scores} That is within 1% of the lowest possible cost. No line does much better."
+    return f"{scores} That is {in_full(gap)} above the lowest possible cost."
 
 
 @lab(controls=["theta0", "theta1"])
@@ -205,14 +214,7 @@ def fit_a_line(data: Any = None, cost: Function | None = None) -> Plan:
                 f"{your_cost.feedback()}"
             )
         mean_square.show(J, right_J=J)
-        caption = (
-            f"The line {formula(theta)} typically misses by {number(rmse_at(J))}. "
-            f"Its cost is J = {in_full(J)}, which is"
-        )
-        gap = J - problem.lowest
-        if gap <= CLOSE_ENOUGH * problem.lowest:
-            return f"{caption} within 1% of the lowest possible. No line does much better."
-        return f"{caption} {in_full(gap)} above the lowest possible."
+        return describe_line(problem, theta)
 
     mean = problem.y.mean()
     best_slope = problem.best[1]
@@ -238,54 +240,58 @@ def x_slider(problem: Problem) -> Any:
     return slider("predict at x", np.arange(low, high + stride, stride) / stops_per_unit, near=2)
 
 
+def mark_prediction(ax: Axes, x: float, prediction: float) -> None:
+    """A diamond with dotted lines to both axes, or an arrow if it is off the chart."""
+    left, bottom = ax.viewLim.min
+    guides = np.array([(x, bottom), (x, prediction), (left, prediction)])
+    pen.line_through(ax, guides, INK, width=1.1, linestyle=":")
+    height = np.clip(prediction, *ax.get_ylim())
+    if height == prediction:
+        pen.mark(ax, (x, height), FIT, shape="D", size=11, zorder=ABOVE_THE_FIT, clip_on=False)
+    else:
+        heading = (0, np.sign(prediction - height))
+        pen.arrow_head(ax, (x, height), heading=heading, colour=FIT, clip_on=False)
+
+
 @lab(controls=["theta0", "theta1", "x"])
 def unseen_houses(data: Any = None) -> Plan:
-    """A line over seen and unseen points, beside a bar for its typical miss on each."""
+    """A line over a training set and a test set, beside a bar for its RMSE on each."""
     whole = line_problem(data)
     if whole.is_houses:
-        seen = whole
-        unseen = line_problem(shipped.unseen_houses())
-        notes = ["Only a sample of the unseen houses is drawn."]
+        training = whole
+        test = line_problem(shipped.unseen_houses())
+        notes = ["Only a sample of the test set is drawn."]
     else:
         held_out = whole.table.held_out()
-        seen = whole.rows(~held_out)
-        unseen = whole.rows(held_out)
+        training = whole.rows(~held_out)
+        test = whole.rows(held_out)
         notes = whole.notes
     figure, (left, right) = side_by_side()
     fit = FitPanel(left, whole, title="", dots=False)
-    words.key(left, {"● seen": DATA, f"× unseen {seen.noun}s": UNSEEN})
-    pen.crosses(left, unseen.x[unseen.shown], unseen.y[unseen.shown], opacity=0.6)
-    pen.dots(left, seen.x[seen.shown], seen.y[seen.shown], DATA, size=6)
-    colours = {f"{len(seen.y):,} seen": DATA, f"{len(unseen.y):,} unseen": UNSEEN}
-    bars = Bars(right, colours, title="The typical miss", ylabel="RMSE", top=1.4 * whole.y.std())
+    pen.crosses(left, test.x[test.shown], test.y[test.shown], opacity=0.6)
+    pen.dots(left, training.x[training.shown], training.y[training.shown], DATA, size=6)
+    colours = {"training set": DATA, "test set": UNSEEN}
+    bars = Bars(right, colours, title="The RMSE", ylabel="RMSE", top=1.4 * whole.y.std())
 
     def draw(theta0: float, theta1: float, x: float) -> str:
         theta = np.array([theta0, theta1])
         prediction = theta0 + theta1 * x
         fit.line(theta)
-        guides = np.array([(x, left.viewLim.y0), (x, prediction), (left.viewLim.x0, prediction)])
-        pen.line_through(left, guides, INK, width=1.1, linestyle=":")
-        if left.viewLim.containsy(prediction):
-            pen.mark(left, guides[1], FIT, shape="D", size=11, zorder=ABOVE_THE_FIT, clip_on=False)
-        else:
-            way = np.sign(prediction - left.viewLim.y0)
-            guides[1:, 1] = np.clip(prediction, *left.get_ylim())
-            pen.arrow_head(left, guides[1], heading=(0, way), colour=FIT, clip_on=False)
-        text = f"predicts {number(prediction)}"
-        words.callout(left, guides[2], text, FIT, avoid=guides, weight="bold")
-        on_seen = rmse_at(seen.costs(theta))
-        on_unseen = rmse_at(unseen.costs(theta))
-        bars.show([on_seen, on_unseen])
+        mark_prediction(left, x, prediction)
+        diamond = f"◆ predicts {number(prediction)}"
+        words.key(left, {"× test set": UNSEEN, "● training set": DATA, diamond: FIT})
+        training_rmse = rmse_at(training.costs(theta))
+        test_rmse = rmse_at(test.costs(theta))
+        bars.show([training_rmse, test_rmse])
         return (
-            f"At x = {number(x)} this line predicts {number(prediction)}. It typically misses the "
-            f"{seen.noun}s it has seen by {number(on_seen)}, and those it has not by "
-            f"{number(on_unseen)}."
+            f"At x = {number(x)} this line predicts {number(prediction)}. Its RMSE is "
+            f"{number(training_rmse)} on the training set, and {number(test_rmse)} on the test set."
         )
 
-    controls = line_sliders(whole, near=seen.best) | {"x": x_slider(whole)}
+    controls = line_sliders(whole, near=training.best) | {"x": x_slider(whole)}
     presets = {
-        "Best for the seen": as_controls(seen.best),
-        "Best for the unseen": as_controls(unseen.best),
-        "One value for all": as_controls([seen.y.mean(), 0]),
+        "Best for the training set": as_controls(training.best),
+        "Best for the test set": as_controls(test.best),
+        "One value for all": as_controls([training.y.mean(), 0]),
     }
     return Plan(figure, draw, controls, presets, notes=notes)

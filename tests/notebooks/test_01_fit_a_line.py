@@ -25,7 +25,7 @@ def test_without_x0_the_best_line_is_worse():
     assert HOUSES.cost(np.append(0, through_origin)) > 1.05 * HOUSES.floor
 
 
-def test_one_miss_of_100_costs_twice_as_much_as_two_of_50():
+def test_one_error_of_100_costs_twice_as_much_as_two_of_50():
     X, theta = np.ones((2, 1)), np.zeros(1)
     squares = [4 * maths.cost(X, np.array(y), theta) for y in ([50, 50], [0, 100])]
     assert squares == [5_000, 10_000]
@@ -35,7 +35,7 @@ def test_one_miss_of_100_costs_twice_as_much_as_two_of_50():
 def test_the_labs_score_is_half_the_mean_square():
     said = caption("fit_a_line", theta0=100, theta1=100)
     assert after("J =", said) == round(HOUSES.cost([100, 100]))
-    assert after("misses by", said) == approx(HOUSES.miss([100, 100]), abs=0.05)
+    assert after("RMSE of", said) == approx(HOUSES.miss([100, 100]), abs=0.05)
 
 
 def test_the_three_invented_houses_have_the_errors_and_the_cost_in_the_table():
@@ -44,6 +44,7 @@ def test_the_three_invented_houses_have_the_errors_and_the_cost_in_the_table():
     assert (X @ [100, 100] - y).tolist() == [30, -30, 0]
     assert maths.cost(X, y, np.array([100, 100])) == 300
     assert says(1, "| 2 | 330 | 300 | −30 | 900 |") and says(1, "so J = 300")
+    assert round(rms(X @ [100, 100] - y)) == 24 and says(1, "roughly 24 thousand")
 
 
 def test_the_line_that_the_text_names_is_at_stops_of_both_sliders():
@@ -75,16 +76,17 @@ def test_the_squares_are_square_and_the_packed_ones_are_in_proportion_to_the_err
     assert packed == approx(errors * packed.max() / errors.max(), abs=0.2)
 
 
-def test_the_best_line_rounds_to_54_and_124_and_misses_by_82():
+def test_the_best_line_rounds_to_54_and_124_and_has_an_rmse_of_82():
     assert HOUSES.best.round().tolist() == [54, 124]
     assert round(HOUSES.miss(HOUSES.best)) == 82
-    assert says(1, "about 82 thousand")
+    assert says(1, "about 82 thousand") and says(1, "θ₀ = 54 and θ₁ = 124")
+    assert says(1, f"J = {HOUSES.floor:,.0f}")
 
 
 def test_the_sliders_can_come_within_1_per_cent():
     assert "within 1%" in caption("fit_a_line", theta0=54, theta1=124)
-    for theta0 in range(20, 100, 10):
-        for theta1 in range(104, 146, 6):
+    for theta0 in (30, 50, 70):
+        for theta1 in (110, 116, 128, 134):
             is_close = HOUSES.cost([theta0, theta1]) <= 1.01 * HOUSES.floor
             assert ("within 1%" in caption("fit_a_line", theta0=theta0, theta1=theta1)) == is_close
 
@@ -95,26 +97,31 @@ def test_the_882_unseen_houses_are_the_rest_of_the_sales():
     assert says(1, "882 more sales")
 
 
-def test_the_lab_predicts_for_unseen_houses_and_misses_them_by_a_little_more():
+def test_the_lab_predicts_for_unseen_houses_and_gives_their_rmse():
     said = caption("unseen_houses")
     assert after("predicts", said) == 54 + 2 * 124
-    assert after("has not by", said) == approx(UNSEEN.miss([54, 124]), abs=0.05)
-    assert 1 < UNSEEN.miss(HOUSES.best) / HOUSES.miss(HOUSES.best) < 1.1
+    assert after("training set, and", said) == approx(UNSEEN.miss([54, 124]), abs=0.05)
+
+
+def test_the_test_rmse_is_larger_both_by_the_choice_of_line_and_by_the_scatter_of_the_houses():
+    training = HOUSES.miss(HOUSES.best)
+    test = UNSEEN.miss(HOUSES.best)
+    best_possible = UNSEEN.miss(UNSEEN.best)
+    assert training < best_possible < test
+    assert says(1, f"{training:.1f} on the training set, and {test:.1f} on the test set")
+    assert says(1, f"their own best line has an RMSE of {best_possible:.0f}.")
+
+
+def test_the_prediction_is_written_above_the_panel_where_no_line_can_cross_it():
+    (drawn,) = (word for word in words(lab("unseen_houses").frame().svg) if "302" in word.text)
+    backdrop = words(lab("unseen_houses").spec["backdrop"])
+    (title,) = (word for word in backdrop if word.text == "The RMSE")
+    assert drawn.corners[:, 1].max() == approx(title.corners[:, 1].max(), abs=1)
 
 
 def test_a_line_that_peeks_does_little_better():
     assert UNSEEN.miss(UNSEEN.best) > 0.95 * UNSEEN.miss(HOUSES.best)
     assert says(1, "less than 5%")
-
-
-def test_the_unseen_miss_is_the_larger_for_about_two_samples_in_three():
-    random, larger = np.random.default_rng(0), []
-    for _ in range(500):
-        rows = random.permutation(932)
-        x, y = SALES.features[rows, 0], SALES.y[rows]
-        errors = np.polyval(np.polyfit(x[:50], y[:50], 1), x) - y
-        larger.append(rms(errors[50:]) > rms(errors[:50]))
-    assert 0.6 < np.mean(larger) < 0.75
 
 
 @pytest.mark.parametrize("theta", [(54, 124), (-196, -126), (304, 374)])

@@ -96,7 +96,7 @@ def test_the_lowest_cost_in_a_caption_is_that_of_polyfit():
     ("name", "said"),
     [
         ("learning_rate", "the lowest possible is 0."),
-        ("unseen_houses", "seen by 0, and those it has not by 0."),
+        ("unseen_houses", "is 0 on the training set, and 0 on the test set."),
         ("residuals", "has an RMSE of 0."),
         ("overfitting", "training RMSE of 0 and a held-out RMSE of 0."),
         ("clouds", "The lowest J is almost 0"),
