@@ -39,7 +39,9 @@ from .problem import Problem, line_problem
 
 AT_THE_BOTTOM = 0.006  # the distance from the best θ, as a share of the problem's reach
 MOVABLE_ROWS = 8
-PLAIN_MOVE = 0.1  # A bottom that has moved by this share of the reach leaves a ring behind.
+VISIBLE_MOVE = 0.01  # of the bottom, as a share of the reach
+VISIBLE_STRETCH = 0.02  # of a contour, as a share of its width
+LARGE_MOVE = 0.1  # A bottom that has moved by this share of the reach leaves a ring behind.
 BUNCHING = 0.7  # the share of the way to the mean x that "Bunched together" moves each point
 
 
@@ -85,7 +87,7 @@ def parabola(data: Any = None, cost: Function | None = None) -> Plan:
         words.callout(right, (theta1, J), text, FIT, avoid=curve.outline, weight="bold")
         caption = f"The slope θ₁ = {number(theta1, 6)} costs J = {number(J, 4)}."
         if abs(theta1 - best) < AT_THE_BOTTOM * problem.reach:
-            return f"{caption} The curve is almost level here: this is the bottom, or very near it."
+            return f"{caption} The curve is almost flat here: this is the bottom, or very near it."
         return (
             f"{caption} It is {number(abs(theta1 - best))} from the best slope, and J is "
             f"{number(J - problem.lowest)} above its lowest value."
@@ -108,8 +110,8 @@ def bowl_3d(data: Any = None) -> Plan:
     rim = float(problem.costs(problem.place(along=2)))
     bowl = SolidBowl(left, problem, rim=rim, title="The cost J over θ₀ and θ₁: drag to turn it")
     near_the_rim = (-0.9, 0.9)
-    ends = [bowl.theta_at(along, across) for along in near_the_rim for across in near_the_rim]
-    cost_map = CostMap(right, problem, holding=ends)
+    corners = [bowl.theta_at(along, across) for along in near_the_rim for across in near_the_rim]
+    cost_map = CostMap(right, problem, holding=corners)
 
     def draw(turn: int, tilt: int, height: int) -> str:
         J = problem.lowest + (rim - problem.lowest) * height / 100
@@ -135,7 +137,7 @@ def bowl_3d(data: Any = None) -> Plan:
 
 
 def contour_through(problem: Problem, theta: Array) -> Array:
-    """Points round the ellipse on which θ lies."""
+    """Points around the ellipse on which θ lies."""
     angles = np.linspace(0, 2 * np.pi, 100)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     height = maths.excess_cost(problem.H, problem.best, theta)
@@ -167,8 +169,8 @@ def contour_map(data: Any = None) -> Plan:
         if np.linalg.norm(theta - problem.best) < AT_THE_BOTTOM * problem.reach:
             return f"{caption}. This is the bottom, or very near it."
         return (
-            f"{caption}, and so does every other point on the red ellipse. The star, whose line "
-            f"is dashed, costs {number(problem.lowest, 4)}."
+            f"{caption}, and so does every other point on the red ellipse. The star costs "
+            f"{number(problem.lowest, 4)}, and its line is dashed."
         )
 
     controls = cost_map.sliders(near=problem.place(along=-0.05, across=-0.1))
@@ -182,15 +184,17 @@ def contour_map(data: Any = None) -> Plan:
 
 
 def what_changed(first: Problem, now: Problem) -> str:
-    """How the bowl differs from the one that the lab began with."""
-    moved = not np.allclose(now.best, first.best, atol=1e-6 * first.reach)
-    reshaped = not np.allclose(now.H, first.H)
+    """How the bowl differs from the one that the lab began with, as far as can be seen."""
+    moved = np.linalg.norm(now.best - first.best) > VISIBLE_MOVE * first.reach
+    # A contour's old width divided by its new one, at its least and its most over all directions.
+    width_ratios = np.sqrt(np.abs(np.linalg.eigvals(np.linalg.solve(first.H, now.H))))
+    reshaped = np.abs(width_ratios - 1).max() > VISIBLE_STRETCH
     if moved and reshaped:
         return "The bowl has moved, and its shape has changed."
     if moved:
-        return "The bowl has moved, but its shape is the same."
+        return "The bowl has moved, but its shape looks the same."
     if reshaped:
-        return "The bottom is at the same θ, but the bowl's shape has changed."
+        return "The bowl has stayed in its place, but its shape has changed."
     return f"Drag a {first.noun}, and watch the bowl."
 
 
@@ -215,10 +219,10 @@ def drag_a_house(data: Any = None) -> Plan:
         fit.line(now.best)
         if now.has_one_x:
             shade(right, now.H, now.best, now.lowest, heights=heights)
-            return f"Every {now.noun} has the same x, so the valley is level: many lines tie."
+            return f"Every {now.noun} has the same x, so many lines are equally good."
         move = np.array([first.best, now.best])
         pen.star(right, now.best, zorder=pen.ABOVE_MARKS)
-        if np.linalg.norm(now.best - first.best) > PLAIN_MOVE * first.reach:
+        if np.linalg.norm(now.best - first.best) > LARGE_MOVE * first.reach:
             pen.trail(right, move[:, 0], move[:, 1], BEST, linestyle="--")
             pen.ring(right, first.best)
             words.callout(right, first.best, "before", MUTED, avoid=move)

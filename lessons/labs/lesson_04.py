@@ -28,9 +28,17 @@ from .problem import Problem, line_problem
 from .runs import LearnersDescent, ThreeViews
 
 STEPS = 100
-PLAIN_ZIGZAG = -0.3  # With a factor below this across the valley, the zigzag can be seen.
+VISIBLE_ZIGZAG = -0.3  # With a factor below this across the valley, the zigzag can be seen.
 FAR_OFF_THE_MAP = 1.5  # widths of the map, from the star
 ONE_JUMP = 0.02  # A factor that is smaller than this lands almost on the bottom.
+
+
+def told_apart(value: float, *, beside: float, digits: int = 3) -> str:
+    """The value, with enough digits to tell it from the number that it is compared with."""
+    is_a_tie = np.isclose(value, beside, atol=0)
+    while not is_a_tie and to_digits(value, digits) == to_digits(beside, digits):
+        digits += 1
+    return number(value, digits)
 
 
 def alpha_slider(problem: Problem, *, share_of_limit: float) -> Any:
@@ -50,29 +58,29 @@ def valley_corners(problem: Problem) -> list[maths.Array]:
 
 def behaviour(problem: Problem, alpha: float) -> str:
     """What descent does at this α. It is read from the curvatures, so it holds from any start."""
-    along, across = 1 - alpha * np.linalg.eigvalsh(problem.H)  # what a step multiplies each by
+    # What each step multiplies the distance by, along the valley and across it.
+    flat_factor, steep_factor = 1 - alpha * np.linalg.eigvalsh(problem.H)
     rate = f"α = {number(alpha, 6)}"
     if problem.is_at_the_limit(alpha):
-        return f"On the edge: {rate} makes each step land as far across the valley as it began."
-    if across < -1:
+        return f"At the limit: with {rate}, the jumps across the valley neither shrink nor grow."
+    if problem.diverges(alpha):
+        growth = told_apart(-steep_factor, beside=1, digits=4)
         return (
-            f"Diverging: {rate} overshoots so far that the distance across the valley grows "
-            f"{number(-across, 4)} times each step."
+            f"Diverging: with {rate}, each jump across the valley is {growth} times as long as "
+            "the one before."
         )
-    if across < PLAIN_ZIGZAG:
-        return (
-            f"Zigzagging: {rate} jumps across the valley at each step, but lands nearer its floor."
-        )
-    share_left = along**STEPS
+    if steep_factor < VISIBLE_ZIGZAG:
+        return f"Zigzagging: with {rate}, each step jumps across the valley, but the jumps shrink."
+    share_left = flat_factor**STEPS
     if share_left > 0.5:
         return (
-            f"Crawling: {rate} takes such short steps that {STEPS} of them go under half the way "
-            "along the valley."
+            f"Crawling: with {rate}, the steps are so short that {STEPS} of them cover less than "
+            "half of the way along the valley."
         )
-    return f"Converging: {rate} drops into the valley and then follows it toward the bottom."
+    return f"Converging: with {rate}, the run drops into the valley and follows it downhill."
 
 
-def so_far(run: maths.Run, steps: int) -> maths.Run:
+def first_steps(run: maths.Run, steps: int) -> maths.Run:
     """The run as it stood after some of its steps."""
     if steps >= len(run.thetas) - 1:
         return run
@@ -98,15 +106,15 @@ def where_it_went(views: ThreeViews, run: maths.Run) -> str:
     problem = views.problem
     last = len(run.thetas) - 1
     J = number(problem.costs(run.thetas[-1]), 4)
-    said = f"At step {last}, J = {J}; the lowest possible is {number(problem.lowest, 4)}."
+    sentences = [f"At step {last}, J = {J}; the lowest possible is {number(problem.lowest, 4)}."]
     leaves_at = views.map.leaves_at(run.thetas)
     if leaves_at:
         widths = number(views.map.widths_away(run.thetas[-1]), 2)
-        said += f" The run left the map for good at step {leaves_at}."
-        said += f" It is now {widths} times the map's width from the star."
+        sentences.append(f"The run has been off the map since step {leaves_at}.")
+        sentences.append(f"It is now {widths} map widths from the star.")
     if run.status == "diverged":
-        said += f" It was stopped there, since θ had passed {number(maths.BOUND)}."
-    return said
+        sentences.append(f"It was stopped there, because θ had passed {number(maths.BOUND)}.")
+    return " ".join(sentences)
 
 
 def own_limit_notes(problem: Problem) -> list[str]:
@@ -144,15 +152,18 @@ def learning_rate(
     )
 
     def compared_with_the_limit(alpha: float) -> str:
-        side = "past" if problem.diverges(alpha) else "under"
         if problem.is_at_the_limit(alpha):
             side = "at"
+        elif problem.diverges(alpha):
+            side = "past"
+        else:
+            side = "under"
         whose = " for a correct step" if yours else ""
-        return f"This α is {side} the limit of {number(limit)}{whose}."
+        return f"This α is {side} the limit of {told_apart(limit, beside=alpha)}{whose}."
 
     def draw(alpha: float, steps: int, theta0: float, theta1: float, reveal: bool) -> str:
         whole_run = problem.run(alpha, [theta0, theta1], STEPS)
-        run = so_far(whole_run, steps)
+        run = first_steps(whole_run, steps)
         if yours:
             sentences = [views.show_learners(yours, alpha, run.thetas, whole_run=whole_run.thetas)]
         else:
@@ -189,8 +200,8 @@ def what_a_factor_does(factor: float) -> str:
     if np.isclose(factor, -1):
         return "It jumps between the same two points, so θ₁ can never settle."
     if factor > -1:
-        return "It overshoots, but lands where the slope is gentler, so θ₁ still settles."
-    return "It overshoots and lands where the slope is steeper, so θ₁ can never settle."
+        return "It overshoots, but lands where the curve is less steep, so θ₁ still settles."
+    return "It overshoots and lands where the curve is steeper, so θ₁ can never settle."
 
 
 @lab(controls=["alpha", "steps", "theta1"])
@@ -225,7 +236,7 @@ def overshoot(data: Any = None) -> Plan:
         factor = 1 - alpha * curvature
         return (
             f"With α = {number(alpha, 6)} and a curvature of {number(curvature)}, each step "
-            f"multiplies the distance from the bottom by {number(factor)}. "
+            f"multiplies the distance from the bottom by {told_apart(factor, beside=-1)}. "
             f"{what_a_factor_does(factor)} At step {len(thetas) - 1}, θ₁ = {number(thetas[-1, 0])}."
         )
 
@@ -254,8 +265,8 @@ def two_directions(data: Any = None) -> Plan:
     figure, (left, steep_chart, flat_chart) = lead_and_two()
     cost_map = CostMap(left, problem, holding=valley_corners(problem))
 
-    def set_up_chart(ax: Axes, way: str, curvature: float, *, ylim: Range) -> None:
-        title = f"The {way} way: λ = {number(curvature)}"
+    def set_up_chart(ax: Axes, name: str, curvature: float, *, ylim: Range) -> None:
+        title = f"The {name} part: λ = {number(curvature)}"
         xlim = (0, most_steps)
         set_up_axes(ax, title=title, xlabel="step", ylabel="share left", xlim=xlim, ylim=ylim)
         pen.level(ax, 0)
@@ -269,8 +280,8 @@ def two_directions(data: Any = None) -> Plan:
     set_up_chart(flat_chart, "flat", curvatures[0], ylim=(-0.2, 1.2))
     set_up_chart(steep_chart, "steep", curvatures[1], ylim=(-2.2, 2.2))
     start = problem.place(along=-0.8, across=-0.2)
-    draw_direction("flat way", first=problem.best, last=problem.place(along=-1.02))
-    draw_direction("steep way", first=start, last=problem.place(along=-0.8, across=0.3))
+    draw_direction("flat", first=problem.best, last=problem.place(along=-1.02))
+    draw_direction("steep", first=start, last=problem.place(along=-0.8, across=0.3))
 
     def draw(alpha: float) -> str:
         cost_map.path(problem.run(alpha, start, most_steps).thetas)
@@ -278,17 +289,17 @@ def two_directions(data: Any = None) -> Plan:
         steps = np.arange(most_steps + 1)
         pen.curve(flat_chart, steps, flat_factor**steps, PATH)
         pen.curve(steep_chart, steps, steep_factor**steps, PATH)
-        flat_digits = 5 if flat_factor > 0.99 else 3  # so that it is never rounded to 1
         caption = (
             f"With α = {number(alpha, 6)}, each step multiplies the steep part by "
-            f"{number(steep_factor)} and the flat part by {number(flat_factor, flat_digits)}."
+            f"{told_apart(steep_factor, beside=-1)} and the flat part by "
+            f"{told_apart(flat_factor, beside=1)}."
         )
         if problem.diverges(alpha) or problem.is_at_the_limit(alpha):
-            why = f"This α is not under 2/λ = {number(limit)}"
+            why = f"This α is not under the limit, 2/λ = {told_apart(limit, beside=alpha)}"
             return f"{caption} {why}, so the steep part never shrinks."
         slower = "flat" if flat_factor > -steep_factor else "steep"
-        wait = counted(maths.steps_needed(curvatures, alpha), "step")
-        return f"{caption} The {slower} part sets the wait: {wait} to shrink to 1%."
+        needed = counted(maths.steps_needed(curvatures, alpha), "step")
+        return f"{caption} The {slower} part is the slower: it needs {needed} to shrink to 1%."
 
     controls = {"alpha": alpha_slider(problem, share_of_limit=0.85)}
     presets = {

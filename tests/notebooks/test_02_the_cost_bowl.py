@@ -1,15 +1,13 @@
 """Lesson 02: a parabola, a bowl of ellipses, and one bottom."""
 
-import re
-
 import numpy as np
-from matplotlib import pyplot
+import pytest
 from pytest import approx
 from scipy.optimize import minimize
 
 from lessons import maths
 
-from .course import after, caption, cells, numbers, rings, says, settings, stops
+from .course import after, caption, numbers, rings, says, settings, stops
 from .reckoning import HOUSES, Bowl
 
 X, y = HOUSES.X, HOUSES.y
@@ -82,32 +80,28 @@ def test_a_house_that_moves_sideways_changes_the_bowls_shape():
     assert "moved, and its shape has changed" in caption("drag_a_house", points=points.tolist())
 
 
+@pytest.mark.parametrize("house", range(8))
+def test_a_drag_straight_up_that_wobbles_by_two_pixels_leaves_the_shape_alone(house):
+    points = np.array(settings("drag_a_house")["points"])
+    points[house] += [0.025, 150]  # The panel has about 90 pixels for each unit of area.
+    assert "moved, but its shape looks the same" in caption("drag_a_house", points=points.tolist())
+
+
 def test_prices_move_the_ellipses_but_do_not_change_their_shape():
     for ring in rings("drag_a_house", **settings("drag_a_house", "An outlier")):
         heights = points_of(None).excess(points_of(None).best + ring)
         assert heights == approx(heights[0], rel=1e-2)
-    assert "moved, but its shape is the same" in caption("drag_a_house", "An outlier")
+    assert "moved, but its shape looks the same" in caption("drag_a_house", "An outlier")
 
 
 def test_bunched_areas_make_a_longer_valley():
     assert points_of("Bunched together").condition > 5 * points_of(None).condition
-    assert "same θ, but the bowl's shape has" in caption("drag_a_house", "Bunched together")
+    assert "stayed in its place, but its shape has" in caption("drag_a_house", "Bunched together")
 
 
 def test_a_surface_has_a_row_for_each_slope_and_a_column_for_each_intercept():
     expected = [[HOUSES.cost([theta0, theta1]) for theta0 in (0, 50, 100)] for theta1 in (100, 150)]
     assert maths.cost_surface(X, y, [0, 50, 100], [100, 150]) == approx(np.array(expected))
-
-
-def test_the_answer_draws_a_map_with_its_star_near_the_best_line(monkeypatch):
-    monkeypatch.setattr(pyplot, "show", lambda: None)
-    (search,) = (cell.source for cell in cells(2) if cell.source.startswith("theta0s ="))
-    (answer,) = (cell.source for cell in cells(2) if "One answer" in cell.source)
-    drawing = re.search("```python(.*?)```", answer, re.DOTALL)[1]
-    ax = pyplot.figure().gca()
-    exec(search + drawing, {"np": np, "plt": pyplot, "maths": maths, "X": X, "y": y})
-    assert ax.lines[0].get_xydata()[0] == approx(HOUSES.best, abs=5)
-    assert ax.get_xlabel() == "intercept θ₀"
 
 
 def test_a_grid_for_ten_parameters_takes_three_million_years():

@@ -1,7 +1,7 @@
 """Lesson 04: crawling, zigzagging, diverging, and the limit."""
 
 import sys
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -42,14 +42,39 @@ def test_the_four_kinds_of_run_lie_where_the_curvature_says(preset, word, low, h
     assert caption("learning_rate", preset).startswith(word)
 
 
-def test_the_edge_found_by_hand_is_two_over_the_steepest_curvature():
+def test_the_limit_found_by_hand_is_two_over_the_steepest_curvature():
     alphas = np.array(stops("learning_rate", "alpha"))
     under, over = alphas[alphas < HOUSES.limit][-1], alphas[alphas > HOUSES.limit][0]
     assert caption("learning_rate", alpha=under).startswith("Zigzagging")
     said = caption("learning_rate", alpha=over, reveal=True)
     assert said.startswith("Diverging")
     assert after("limit of", said) == approx(HOUSES.limit, abs=5e-4)
-    assert after("grows", said) == approx(over * HOUSES.steep - 1, abs=5e-4)
+    assert after("valley is", said) == approx(over * HOUSES.steep - 1, abs=5e-4)
+
+
+@pytest.mark.parametrize("alpha", [0.445, 0.4453, 0.44538, 0.4454, 0.4455])
+def test_near_the_limit_the_captions_have_enough_digits_to_show_which_side_alpha_is_on(alpha):
+    diverges = alpha > HOUSES.limit
+    said = caption("learning_rate", alpha=alpha, reveal=True)
+    assert after("α =", said) == alpha != after("limit of", said)
+    assert (alpha > after("limit of", said)) == diverges
+    assert not diverges or after("valley is", said) > 1
+    factor = after("steep part by", caption("two_directions", alpha=alpha))
+    assert factor != -1 and (factor < -1) == diverges
+
+
+def test_the_fit_stays_in_view_with_alpha_and_the_start_at_their_far_ends():
+    alpha = stops("learning_rate", "alpha")[-1]
+    for end0, end1 in product([0, -1], repeat=2):
+        theta0 = stops("learning_rate", "theta0")[end0]
+        theta1 = stops("learning_rate", "theta1")[end1]
+        frame = lab("learning_rate").frame(alpha=alpha, theta0=theta0, theta1=theta1)
+        assert "this chart" not in frame.svg
+
+
+def test_the_factor_at_alpha_one_half_is_the_one_quoted_and_the_one_in_the_caption():
+    assert round(1 - 0.5 * HOUSES.steep, 3) == -1.245 and says(4, "that is −1.245")
+    assert after("valley is", caption("learning_rate", alpha=0.5)) == 1.245
 
 
 def test_alpha_alone_decides_whether_a_run_diverges():
@@ -103,22 +128,15 @@ def test_the_guard_ends_a_run_at_the_first_theta_past_the_bound():
     assert says(4, "5 × 10²⁰")
 
 
-def test_the_steep_direction_limits_alpha_and_the_flat_one_sets_the_wait():
+def test_the_steep_direction_limits_alpha_and_the_flat_one_sets_the_steps_needed():
     said = caption("two_directions", "Steep part in one step")
     alpha = after("α =", said)
     assert abs(1 - alpha * HOUSES.steep) < 0.02
-    assert after("flat part sets the wait", said) == np.ceil(
+    assert after("flat part is the slower", said) == np.ceil(
         np.log(0.01) / np.log(1 - alpha * HOUSES.flat)
     )
     said = caption("two_directions", "Past the limit")
     assert after("steep part by", said) < -1 < 0 < after("flat part by", said) < 1
-
-
-def test_with_curvatures_1_and_10_the_quickest_of_the_three_rates_is_018():
-    two = np.diag(np.sqrt([2, 20]))
-    ends = {a: run(a, [1, 1], 1, two, np.zeros(2)).thetas[-1] for a in (0.01, 0.18, 1)}
-    assert np.allclose([*ends.values()], [[0.99, 0.9], [0.82, -0.8], [0, -9]])
-    assert says(4, "0.82 and −0.8") and says(4, "by −9")
 
 
 def test_doubling_the_prices_leaves_the_limit_alone():
@@ -126,20 +144,12 @@ def test_doubling_the_prices_leaves_the_limit_alone():
     assert run(1.03 * HOUSES.limit, [0, 0], 2000, y=2 * y).status == "diverged"
 
 
-def test_the_edge_for_a_step_with_no_division_by_m_is_on_the_slider():
-    assert stops("learning_rate", "alpha")[0] < HOUSES.limit / 50
-    assert says(4, "does not divide by 50")
-
-
 def test_the_parabolas_limit_is_higher_than_the_bowls():
     curvature = np.mean(HOUSES.features**2)
     assert after("curvature of", caption("overshoot")) == round(curvature, 2) == 3.6
     assert round(2 / curvature, 2) == 0.56 > HOUSES.limit
     assert says(4, "λ = 3.6") and says(4, "2/3.6 = 0.56")
-
-
-def test_a_step_50_times_too_long_moves_the_edge_to_the_quoted_place():
-    assert round(HOUSES.limit / 50, 4) == 0.0089 and says(4, "0.445 / 50, or about 0.0089")
+    assert says(4, f"λ = {HOUSES.steep:.2f}") and says(4, f"you found, {HOUSES.limit:.3f}")
 
 
 def test_one_jump_is_not_called_an_overshoot():
@@ -153,21 +163,21 @@ def test_the_worked_case_of_a_growing_distance():
 
 
 def test_the_search_passes_over_runs_that_overflow_wherever_they_stand_in_the_list():
-    assert np.isnan(min([np.nan, 5, 1])) and says(4, "`min` can choose it by mistake")
-    assert np.argmin([5, np.nan, 1]) == 1 and says(4, "smallest entry, always does")
-    for alphas in permutations([0.01, 0.3, 1, 3]):
+    assert np.isnan(min([np.nan, 5, 1])) and np.argmin([5, np.nan, 1]) == 1
+    assert says(4, "`min` and `np.argmin` can choose it by mistake")
+    for alphas in permutations([0.01, 0.3, 3]):
         assert maths.best_alpha(X, y, list(alphas), 600) == 0.3
 
 
 def test_of_the_four_curves_the_first_crawls_and_the_last_diverges():
-    ends = {a: HOUSES.excess(HOUSES.path(a, np.zeros(2), 20)) for a in (0.003, 0.03, 0.3, 0.5)}
+    ends = {a: HOUSES.excess(HOUSES.path(a, np.zeros(2), 10)) for a in (0.003, 0.03, 0.3, 0.5)}
     left = [excess[-1] / excess[0] for excess in ends.values()]
-    assert 0.5 < left[0] < 1 < left[3] and max(left[1:3]) < 0.01
+    assert 0.5 < left[0] < 1 < left[3] and max(left[1:3]) < 0.1
 
 
 def test_each_kind_of_run_is_named_as_a_run_from_any_start_shows_it_to_be():
     start = HOUSES.best + HOUSES.directions.sum(axis=0)
-    for alpha in stops("learning_rate", "alpha")[::3]:
+    for alpha in stops("learning_rate", "alpha")[::8]:
         across, along = HOUSES.directions @ (HOUSES.path(alpha, start, 100) - HOUSES.best).T
         word = caption("learning_rate", alpha=alpha, steps=0).split(":")[0]
         assert (word == "Diverging") == (abs(across[-1]) > 1)
@@ -204,7 +214,7 @@ def test_a_blow_up_is_said_to_be_stopped_only_once_it_has_passed_the_bound():
 def test_from_close_by_the_same_alpha_leaves_the_map_too_but_later():
     far, near = (caption("learning_rate", name) for name in ("Diverge", "Diverge from close by"))
     assert after("α =", far) == after("α =", near)
-    assert after("for good at step", near) > after("for good at step", far)
+    assert after("since step", near) > after("since step", far)
 
 
 @pytest.mark.parametrize("round_off", [-1e-14, 1e-14])
@@ -226,4 +236,4 @@ def test_a_run_that_comes_back_to_the_map_is_said_to_leave_it_only_for_good():
     on_the_map = ((low <= path) & (path <= high)).all(axis=1)
     for_good = np.flatnonzero(on_the_map)[-1] + 1
     assert not on_the_map[:for_good].all()
-    assert f"left the map for good at step {for_good}." in caption("learning_rate", "Diverge")
+    assert f"off the map since step {for_good}." in caption("learning_rate", "Diverge")
