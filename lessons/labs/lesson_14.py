@@ -39,7 +39,7 @@ ROWS = [5, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500]
 FACTORS = [float(f"1e{power}") for power in range(-9, 7)]
 SECONDS = 2  # A whole program needs longer than one step does.
 NEAR_ENOUGH = 0.02  # the gap from the best predictions, as a share of the prices' deviation
-WILD_MISS = 1e6  # in $1000s. A larger one comes from a blow-up, and its digits mean nothing.
+WILD_RMSE = 1e6  # in $1000s. A larger one comes from a run that diverged.
 MOST_COSTS_DRAWN = 200
 FEWEST_STEPS_CHARTED = 5
 
@@ -84,19 +84,19 @@ def draw_costs(ax: Axes, costs: Array) -> None:
     words.note(ax, f"last J = {number(finite[-1], 2)}", PATH, corner="top right")
 
 
-def how_it_did(who: str, trained: Trained, miss: float) -> str:
-    if miss > WILD_MISS:
-        return f"{who} blew up: its typical miss is more than a billion dollars."
+def describe_result(who: str, trained: Trained, rmse: float) -> str:
+    if rmse > WILD_RMSE:
+        return f"{who} diverged: its RMSE is more than a billion dollars."
     return (
         f"{who} recorded {counted(len(trained.costs), 'cost')}, and its slope for area is "
-        f"{number(trained.theta[1])} in these units. Its typical miss on the test set is "
-        f"{number(miss)} thousand dollars."
+        f"{number(trained.theta[1])} in these units. Its RMSE on the test set is "
+        f"{number(rmse)} thousand dollars."
     )
 
 
 @lab(controls=["rows", "area_times", "price_times"])
 def training(train: Function | None = None) -> Plan:
-    """Predicted against real prices for a test set, beside the cost curve and the typical miss."""
+    """Predicted against real prices for a test set, beside the cost curve and the RMSE."""
     yours = learners_answer("train", train)
     sales = sacramento()
     X_train, X_test, y_train, y_test = maths.split_rows(sales.X, sales.y / THOUSAND)
@@ -114,9 +114,9 @@ def training(train: Function | None = None) -> Plan:
     words.label(left, (700, 700), "exactly right", dx=-8, dy=2)
     set_up_axes(upper, title="The cost curve", ylabel="J ÷ largest J", ylim=(0, 1.25))
     colours: dict[str, Colour] = {"this fit": FIT, "best fit": BEST, "the mean": FAINT}
-    bars = Bars(lower, colours, title="Typical miss, on the test set", ylabel="$1000s", top=200)
+    bars = Bars(lower, colours, title="RMSE on the test set", ylabel="$1000s", top=200)
 
-    def miss_of(predicted: Array) -> float:
+    def test_rmse(predicted: Array) -> float:
         return float(rms(predicted - y_test))
 
     def draw(rows: int, area_times: float, price_times: float) -> str:
@@ -132,24 +132,23 @@ def training(train: Function | None = None) -> Plan:
             predicted = maths.with_ones(X_test * feature_units) @ trained.theta / price_units
             draw_predictions(left, y_test, predicted)
             draw_costs(upper, trained.costs)
-            misses = [miss_of(predicted), miss_of(best), miss_of(y_train[:rows].mean())]
-            bars.show(misses, ["huge" if miss > WILD_MISS else number(miss) for miss in misses])
-            return how_it_did(who, trained, misses[0]), predicted
+            rmses = [test_rmse(predicted), test_rmse(best), test_rmse(y_train[:rows].mean())]
+            bars.show(rmses, ["huge" if rmse > WILD_RMSE else number(rmse) for rmse in rmses])
+            return describe_result(who, trained, rmses[0]), predicted
 
         if not yours:
-            said, _ = show("The course's train", maths.train(X, y))
-            return said
+            caption, _ = show("The course's train", maths.train(X, y))
+            return caption
         try:
             run = yours.guarded_for_one_frame(SECONDS)
-            said, predicted = yours.with_feedback(lambda: show("Your function", run(X, y)))()
+            caption, predicted = yours.with_feedback(lambda: show("Your function", run(X, y)))()
         except LearnerError:
             show("The course's train", maths.train(X, y))
             raise
         is_near = rms(predicted - best) < NEAR_ENOUGH * y_test.std()
-        return (
-            f"{said} It {'has' if is_near else 'has not'} reached the best fit to these {rows} "
-            f"training rows. {yours.feedback(right_is=None)}"
-        )
+        has = "has" if is_near else "has not"
+        caption += f" It {has} reached the best fit to these {rows} training rows."
+        return f"{caption} {yours.feedback(right_is=None)}"
 
     controls = {
         "rows": slider("training rows", [*ROWS, len(y_train)], near=len(y_train)),

@@ -49,6 +49,57 @@ def test_a_solution_needs_nothing_of_the_course(name):
     assert "lessons" not in repr(lessons.source(getattr(maths, name)))
 
 
+# A first attempt that uses only what the short path teaches. Two of its helpers have the names of
+# stages, and other arguments.
+OWN_PROGRAM = """
+def prepare(X, centre, spread):
+    return np.column_stack([np.ones(len(X)), (X - centre) / spread])
+
+def settle(Z, y, alpha):
+    theta = np.zeros(Z.shape[1])
+    costs = []
+    for _ in range(10_000):
+        theta = theta - alpha * Z.T @ (Z @ theta - y) / len(y)
+        costs.append(np.mean((Z @ theta - y) ** 2) / 2)
+        if len(costs) > 1 and costs[-2] - costs[-1] <= 1e-10 * costs[-1]:
+            break
+    return theta, costs
+
+def train(X, y):
+    centre = X.mean(axis=0)
+    spread = np.where(X.min(axis=0) == X.max(axis=0), 1, X.std(axis=0))
+    theta, costs = settle(prepare(X, centre, spread), y, 0.03)
+    slopes = theta[1:] / spread
+    return np.append(theta[0] - slopes @ centre, slopes), costs
+"""
+
+
+def test_the_first_task_is_an_empty_cell_and_the_check_for_train():
+    codes = [cell.source for cell in cells(14) if cell.cell_type == "code"]
+    assert codes[1:3] == ["", 'check("train")']
+
+
+def test_no_cell_replaces_a_function_that_the_learner_may_have_written():
+    codes = "\n".join(cell.source for cell in cells(14) if cell.cell_type == "code")
+    defined = re.findall(r"^def (\w+)", codes, flags=re.MULTILINE)
+    assert len(defined) == 11
+    assert all(re.fullmatch("show_curve|(program|repaired)_[a-e]", name) for name in defined)
+
+
+def test_a_train_that_follows_the_statement_passes_and_drives_the_lab():
+    names = {"np": np, "labs": labs}
+    exec(OWN_PROGRAM, names)
+    assert says(14, "such as 0.03, and then up to 10,000 steps")
+    assert check("train", names["train"]).passed
+    assert round(names["train"](SALES.X, SALES.y)[0][1]) == 161 and says(14, "about 161")
+    assert "It has reached" in eval(code_with(14, "labs.training"), names).frame().caption
+
+
+def test_the_lab_uses_the_courses_train_until_the_learner_has_one():
+    made = eval(code_with(14, "labs.training"), {"labs": labs})
+    assert made.frame().caption.startswith("The course's train")
+
+
 def test_each_stage_has_a_check():
     stages = re.split("^## ", "\n".join(cell.source for cell in cells(14)), flags=re.MULTILINE)
     assert ["check(" in stage for stage in stages if stage.startswith("Stage")] == [True] * 7
@@ -69,22 +120,22 @@ def test_an_answer_that_is_not_descent_is_told_so():
 
 def test_the_model_answer_runs_and_beats_the_mean(capsys):
     names = {"fit_and_judge": guarded(fit_and_judge, seconds=10), "sales": SALES}
-    exec(listing_with(14, "miss_of_mean"), names)
+    exec(listing_with(14, "baseline_rmse"), names)
     printed = capsys.readouterr().out
-    assert after("typical miss:", printed) < 0.75 * after("of the mean:", printed)
+    assert after("model:", printed) < 0.75 * after("baseline:", printed)
 
 
 def test_any_of_200_shuffles_gives_numbers_in_the_ranges_quoted():
     assert says(14, "140 to 180 dollars") and says(14, "60,000 to 110,000")
     for seed in range(200):
         X, X_test, y, y_test = train_test_split(SALES.X, SALES.y, random_state=seed)
-        theta, _ = maths.train(X, y)
-        miss = rms(theta[0] + X_test @ theta[1:] - y_test)
+        theta = np.linalg.lstsq(np.insert(X, 0, 1, axis=1), y)[0]
+        rmse = rms(theta[0] + X_test @ theta[1:] - y_test)
         assert 140 < theta[1] < 180
-        assert 60_000 < miss < min(110_000, 0.85 * rms(y_test - y.mean()))
+        assert 60_000 < rmse < min(110_000, 0.85 * rms(y_test - y.mean()))
 
 
-def test_units_change_the_slope_and_not_the_miss():
+def test_units_change_the_slope_and_not_the_rmse():
     first = caption("training")
     for control, power in [("area_times", -1), ("price_times", 1)]:
         for factor in stops("training", control):
@@ -120,14 +171,14 @@ def test_a_fixed_threshold_works_in_dollars_and_fails_on_tiny_prices():
 @pytest.mark.parametrize(
     ("result", "said"),
     [
-        (None, "must return θ, with 3 entries"),
-        (np.ones(3), "must return"),
-        ((np.ones(2), [1]), "must return"),
-        ((np.ones(3), 1), "must return"),
+        (None, "returned nothing"),
+        (np.ones(3), "not right yet"),
+        ((np.ones(2), [1]), "not right yet"),
+        ((np.ones(3), 1), "not right yet"),
         ((np.ones(3), []), "recorded 0 costs"),
         ((np.ones(3), [0, -1]), "not reached"),
         ((np.ones(3), np.ones(100_000)), "100,000 costs"),
-        ((np.full(3, np.nan), [1, 1e308, np.inf, np.nan]), "blew up"),
+        ((np.full(3, np.nan), [1, 1e308, np.inf, np.nan]), "diverged"),
     ],
 )
 def test_the_lab_draws_soundly_whatever_train_returns(result, said):
