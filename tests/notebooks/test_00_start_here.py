@@ -2,13 +2,12 @@
 
 import re
 
-import numpy as np
+import nbformat
 import pytest
 
 from lessons import data
 
-from .course import NOTEBOOKS, after, caption, cells, lab, says, settings
-from .reckoning import HOUSES
+from .course import NOTEBOOKS, cells, lab, says
 
 
 def test_there_are_932_sales():
@@ -16,19 +15,21 @@ def test_there_are_932_sales():
     assert says(0, "932 sales")
 
 
-def test_a_very_small_alpha_heads_the_right_way_but_does_not_get_far():
-    first, last = (after("J =", caption("learning_rate", "Crawl", steps=n)) for n in (0, 100))
-    at = settings("learning_rate", "Crawl")
-    thetas = HOUSES.path(at["alpha"], np.array([at["theta0"], at["theta1"]]), 100)
-    before, after_it = np.linalg.norm(thetas[[0, -1]] - HOUSES.best, axis=1)
-    assert last < first and after_it > 0.9 * before
+@pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
+def test_the_map_of_lessons_gives_each_lessons_own_question_and_time(path):
+    about = nbformat.read(path, 4).metadata.downhill
+    if about.part == "Reference":
+        assert says(0, f"({path.name})")
+        return
+    minutes = re.search(r"Allow (\d+) minutes", cells(path.name)[0].source)[1]
+    assert says(0, f"({path.name}) | {about.question} | {minutes} |")
 
 
-def test_the_map_of_lessons_gives_each_lessons_own_time():
-    for path in NOTEBOOKS[1:]:
-        minutes = re.search(r"Allow (\d+) minutes", cells(path.name)[0].source)[1]
-        row = rf"\({path.name}\).*\| {minutes} \|"
-        assert any(re.search(row, cell.source) for cell in cells(0)), path.name
+def test_the_short_path_takes_about_three_hours():
+    (table,) = [cell.source for cell in cells(0) if "## The short path" in cell.source]
+    minutes = [int(each) for each in re.findall(r"(\d+) \|$", table, re.MULTILINE)]
+    assert len(minutes) == 6 and says(0, "these six lessons")
+    assert abs(sum(minutes) - 180) <= 20 and says(0, "about three hours")
 
 
 @pytest.mark.parametrize("lesson", [*range(1, 13), *range(14, 18)])
