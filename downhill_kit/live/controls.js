@@ -25,7 +25,7 @@ export function linkControls(spec, widgets, pointer, signal) {
   }
 
   function mute(name) {
-    if (!widgets[name].get(CONTINUOUS)) return;
+    if (!controlNamed(spec, name).continuous) return;
     widgets[name].set(CONTINUOUS, false);
     muted.add(name);
   }
@@ -34,7 +34,7 @@ export function linkControls(spec, widgets, pointer, signal) {
     if (state === get(name)) return;
     mute(name);
     unsaved.add(name);
-    widgets[name].set(controlNamed(spec, name).trait, state);
+    widgets[name].set(controlNamed(spec, name).trait, state, { byLab: true });
     timer ??= setTimeout(save, pointer.dragging ? IN_A_DRAG_MS : AFTER_A_MOVE_MS);
   }
 

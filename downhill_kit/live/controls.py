@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from .panel import Panel, all_axes, fractions
 
 FARTHEST = 1e9  # that an open-ended slider goes
+FLOAT_DIGITS = 15  # as many as a float holds without showing round-off
 
 
 def plain_number(number: float) -> str:
@@ -35,23 +36,44 @@ class Slider(ipywidgets.SelectionSlider):  # type: ignore[misc]
             return -FARTHEST, FARTHEST
         return self.options[0][1], self.options[-1][1]
 
+    def exact_text(self, value: Any) -> str:
+        """As `show` writes the value, unless that would drop some of its digits."""
+        roundings = {float(f"{value:.{digits}g}") for digits in range(1, FLOAT_DIGITS + 1)}
+        in_full = f"{value:.{FLOAT_DIGITS}g}"
+        shorter = {type(value)(number) for number in (roundings | {0}) - {float(in_full)}}
+        text = self.show(value)
+        if any(self.show(number) == text for number in shorter if self._reaches(number)):
+            return in_full.replace("-", "−")
+        return text
+
+    def _reaches(self, number: float) -> bool:
+        lowest, highest = self.limits()
+        return lowest <= number <= highest
+
     def move_to(self, value: Any) -> None:
         """Move to a value, making it a stop if it is not one."""
-        texts = {stop: text for text, stop in self.options}
         lowest, highest = self.limits()
         whole = isinstance(self.value, int)
-        in_range = isinstance(value, Real) and lowest <= float(value) <= highest
+        in_range = isinstance(value, Real) and self._reaches(float(value))
         if not in_range or (whole and value % 1):
             kind = "a whole number" if whole else "a number"
             raise ValueError(f"it must be {kind} from {lowest:g} to {highest:g}")
         value = type(self.value)(value)
+        if value not in [stop for _, stop in self.options]:
+            self._add_stop(value)
+        self.value = value
+
+    def _add_stop(self, value: Any) -> None:
+        texts = {stop: text for text, stop in self.options}
+        text = self.exact_text(value)
+        if text in texts.values():  # ipywidgets cannot tell apart two stops that read the same.
+            text = repr(value).replace("-", "−")
+        texts[value] = text
+        index = self.index
+        # The browser lengthens the track only for a message that leaves the index as it is.
         with self.hold_sync():
-            if value not in texts:
-                text = self.show(value)
-                # ipywidgets cannot tell apart two stops that read the same.
-                texts[value] = repr(value).replace("-", "−") if text in texts.values() else text
-                self.options = [(texts[stop], stop) for stop in sorted(texts)]
-            self.value = value
+            self.options = [(texts[stop], stop) for stop in sorted(texts)]
+            self.index = index
 
 
 def slider(

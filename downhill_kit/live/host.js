@@ -19,17 +19,45 @@ export function hideFallbacks(el) {
   const output = el.closest(OUTPUT);
   if (!output) return null;
   output.classList.add("is-live");
-  return () => output.classList.remove("is-live");
+  return () => {
+    if (output.contains(document.fullscreenElement)) document.exitFullscreen();
+    output.classList.remove("is-live");
+  };
+}
+
+// Calls `act` when a restart has left this widget with no kernel. Returns a function that stops this.
+export function onKernelGone(model, el, act) {
+  function look() {
+    if (el.closest(DISCONNECTED)) act();
+  }
+  const lookSoon = () => setTimeout(look); // The boxes round `el` hear after it.
+  model.on("comm_live_update", lookSoon);
+  return () => model.off("comm_live_update", lookSoon);
+}
+
+// A stock control names itself in the options of each change that a learner makes with it.
+export function isByHand(options) {
+  return Boolean(options?.updated_view);
 }
 
 // state() is "idle", "busy", "lost" or "stopped", or "unknown" in other hosts.
-// `onChange` is called when the kernel goes or comes back.
+// isRestoring() is true from a break in the connection until JupyterLab has reloaded the state of
+// every widget. `onChange` is called when the kernel goes or comes back.
 export function watchKernel(model, el, onChange) {
-  const kernel = model.widget_manager?.kernel;
-  kernel?.connectionStatusChanged?.connect(onChange);
-  const onceAllHaveHeard = () => setTimeout(onChange); // The boxes round `el` hear after it.
-  model.on("comm_live_update", onceAllHaveHeard);
+  const { kernel, restored } = model.widget_manager ?? {};
+  let isRestoring = false;
+  function onConnectionChange() {
+    isRestoring = Boolean(restored);
+    onChange();
+  }
+  function onRestored() {
+    isRestoring = false;
+  }
+  kernel?.connectionStatusChanged?.connect(onConnectionChange);
+  restored?.connect(onRestored);
+  const stopWatching = onKernelGone(model, el, onChange);
   return {
+    isRestoring: () => isRestoring,
     state() {
       if (!kernel || !el.closest(OUTPUT)) return "unknown";
       if (
@@ -40,8 +68,9 @@ export function watchKernel(model, el, onChange) {
       return kernel.status === "idle" ? "idle" : "busy";
     },
     stop() {
-      kernel?.connectionStatusChanged?.disconnect(onChange);
-      model.off("comm_live_update", onceAllHaveHeard);
+      kernel?.connectionStatusChanged?.disconnect(onConnectionChange);
+      restored?.disconnect(onRestored);
+      stopWatching();
     },
   };
 }
@@ -101,6 +130,12 @@ function ignoreTouchedTrack(event) {
   }
 }
 
+// The End key takes a stock slider to the end that it first had, though a typed number adds a stop.
+function reachTheEnd({ key, target }) {
+  const inner = target.closest(SLIDER)?.noUiSlider;
+  if (key === "End") inner?.set(inner.options.range.max);
+}
+
 // ipywidgets lets one type over a slider's number, and then misreads or ignores what was typed.
 function interceptTyping(listen, onTyped) {
   let before = "";
@@ -139,6 +174,7 @@ function interceptTyping(listen, onTyped) {
 export function adaptControls(root, signal, onTyped) {
   const listenFirst = (type, act) => root.addEventListener(type, act, { capture: true, signal });
   root.addEventListener("keydown", keepKey, { signal });
+  root.addEventListener("keydown", reachTheEnd, { signal });
   listenFirst("mousedown", focusClickedSlider);
   listenFirst("touchstart", ignoreTouchedTrack);
   interceptTyping(listenFirst, onTyped);

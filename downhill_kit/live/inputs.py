@@ -68,6 +68,7 @@ class Control:
         self.has_options = widget.has_trait("options")
         self.trait = "index" if self.has_options else "value"  # the one that holds the state
         self.first = widget.value
+        self.is_continuous = getattr(widget, "continuous_update", False)
         self.texts: list[str] = []
         self.values: list[Any] = []
         self.read_stops()
@@ -101,12 +102,17 @@ class Control:
         if self.widget.has_trait("max") and self.widget.value != value:  # It clamps in silence.
             raise ValueError("it is outside the slider's range")
 
+    def take_state(self, state: Any) -> None:
+        """Take a state from the browser with no echo, which could arrive after a newer move."""
+        with self.widget._lock_property(**{self.trait: state}):
+            self.widget.set_trait(self.trait, state)
+
     def text(self, value: Any) -> str:
         """How a slider or a list shows a value. A slider's need not be at a stop."""
         if self.has_options and value in self.values:
             return self.texts[self.values.index(value)]
         if isinstance(self.widget, Slider):
-            return self.widget.show(value)
+            return self.widget.exact_text(value)
         return plain_number(value)
 
     def decode(self, state: Any) -> Any:
@@ -141,6 +147,7 @@ class Control:
             "label": getattr(self.widget, "description", self.name),
             "id": self.widget.model_id,
             "trait": self.trait,
+            "continuous": self.is_continuous,
             "stops": list(range(len(self.values))) if self.has_options else self.values,
             "numbers": [float(value) for value in self.values] if self._is_numeric() else [],
             "texts": self.texts,

@@ -31,10 +31,20 @@ def _failure(error: Exception) -> str:
     return f"This picture could not be drawn ({cause}). Try other settings."
 
 
+class _Channel(ipywidgets.Widget):  # type: ignore[misc]
+    """Carries the spec, the requests and the frames.
+
+    The view cannot do that itself: an anywidget whose script takes over 2 s to load, as on a slow
+    phone, ignores every later message from the kernel.
+    """
+
+    spec = traitlets.Dict().tag(sync=True)
+
+
 class _View(anywidget.AnyWidget):
     _esm = script("notebook.js")
     _css = style("view.css", "host.css")
-    spec = traitlets.Dict().tag(sync=True)
+    channel_id = traitlets.Unicode().tag(sync=True)
 
 
 class Lab:
@@ -136,10 +146,11 @@ class Lab:
         visible = [widget for widget in widgets if not isinstance(widget, Points)]
         for widget in visible:
             widget.add_class(f"lab-control-{widget.model_id}")
-        self._view = _View(spec=self.spec)
-        self._view.on_msg(self._answer)
+        self._channel = _Channel(spec=self.spec)
+        self._channel.on_msg(self._answer)
         self._row = ipywidgets.Box(visible).add_class("lab-controls")
-        self.widget = ipywidgets.VBox([self._row, self._view]).add_class("lab")
+        view = _View(channel_id=self._channel.model_id)
+        self.widget = ipywidgets.VBox([self._row, view]).add_class("lab")
 
     def _caption(self, values: dict[str, Any]) -> str:
         present = {name: widget.value for name, widget in self.controls.items()}
@@ -163,12 +174,12 @@ class Lab:
         except Exception as error:  # Raised in a callback, it would be seen by nobody.
             return Frame("", _failure(error), failed=True)
 
-    def _answer(self, _view: Any, request: dict[str, Any], _buffers: Any) -> None:
+    def _answer(self, _channel: Any, request: dict[str, Any], _buffers: Any) -> None:
         if "typed" in request:
             self.controls[request["name"]].move_to(request["typed"])
         elif "present" in request:
             for control, state in zip(self.inputs.values(), request["present"], strict=True):
-                control.widget.set_state({control.trait: state})
+                control.take_state(state)
         else:
             self._send_frames(request)
 
@@ -181,7 +192,7 @@ class Lab:
             except IndexError:  # The stops have just changed, and the view will ask again.
                 return
         milliseconds = 1000 * (time.perf_counter() - began)
-        self._view.send({"id": request["id"], "frames": frames, "ms": milliseconds})
+        self._channel.send({"id": request["id"], "frames": frames, "ms": milliseconds})
 
     def _follow_stops(self, _change: Any) -> None:
         """A control has new options or a new range, so the view must start again."""
@@ -190,28 +201,28 @@ class Lab:
         first = {name: control.first for name, control in self.inputs.items()}
         frame = self._safe_frame(first)._asdict()
         self.spec = self.spec | self._controls_spec() | {"frame": frame}
-        self._view.spec = self.spec
+        self._channel.spec = self.spec
 
     def _forget(self, _result: Any) -> None:
-        self._view.send({"forget": True})
+        self._channel.send({"forget": True})
 
     def __repr__(self) -> str:
         return f"Lab {self.name}: {self.description}"
 
     def _ipython_display_(self) -> None:
-        self.show(self.widget, f"Lab {self.name}")
+        self.show(self.widget)
 
-    def show(self, widget: Any, text: str) -> None:
+    def show(self, widget: Any) -> None:
         """Display a widget that holds this lab, and a still picture for where it cannot run."""
         if self.widget.comm is None:
             raise ValueError("This lab was closed when its cell ran again. Show the new one.")
         convert = exporter(self)
         if convert is None:
-            show_with_still(widget, text=text, still=self._still)
+            show_with_still(widget, still=self._still)
             return
         if widget is not self.widget:
             display(widget)
-        display({LAB_MIME: convert(self), "text/plain": text}, raw=True)
+        display({LAB_MIME: convert(self), "text/plain": f"Lab {self.name}"}, raw=True)
 
     def _still(self) -> Still:
         try:
@@ -227,15 +238,15 @@ class Lab:
             return
         if self._shell:
             self._shell.events.unregister("post_run_cell", self._forget)
-        self._view.on_msg(self._answer, remove=True)
+        self._channel.on_msg(self._answer, remove=True)
         for widget in set(self.controls.values()):
             widget.unobserve(self._follow_stops, RANGE_TRAITS)
         self._row.children = ()
-        for widget in (self.widget, *self._own_controls):
+        for widget in (self.widget, self._channel, *self._own_controls):
             close_widget(widget)
         # IPython's Out may still hold this object, so let go of all that is large.
         self.widget.children = ()
         self.spec = {}
         self.controls = {}
         self.inputs = {}
-        del self._draw, self._picture, self._view, self._own_controls
+        del self._draw, self._picture, self._channel, self._own_controls

@@ -3,15 +3,16 @@
 import { linkControls } from "./controls.js";
 import { whenAllPresent, whenInPage } from "./dom.js";
 import { controlHolding, controlSelector, watchPointer } from "./pointer.js";
-import { adaptControls, announce, findModel, watchKernel } from "./host.js";
+import { adaptControls, announce, findModel, isByHand, watchKernel } from "./host.js";
 import { controlNamed, nearest } from "./states.js";
 import { frameCache } from "./frame_cache.js";
 import { readTyped } from "./typed.js";
 import { mount } from "./view.js";
 
 // Shows the lab as its present spec describes it. Returns a function that takes it away.
-function start(model, el, widgets) {
-  const spec = model.get("spec");
+// `channel` is the model of lab.py's _Channel, and `widgets` holds each control's model by name.
+function start({ model, el, channel, widgets }) {
+  const spec = channel.get("spec");
   const pointer = { expected: [], hovered: null, active: [0], dragging: null, stride: 0 };
   const ended = new AbortController();
   const { signal } = ended;
@@ -50,14 +51,14 @@ function start(model, el, widgets) {
   const cache = frameCache(
     spec,
     view,
-    { send: (request) => model.send(request), state: kernel.state },
+    { send: (request) => channel.send(request), state: kernel.state },
     () => (root?.matches(":hover, :focus-within") ? pointer : null),
   );
 
-  // A stock control falls silent for good if one of its messages is lost, and on reconnecting it
-  // goes back to the value that the kernel last heard. So after a break, the view speaks for it.
+  // A stock control falls silent for good if one of its messages is lost. So after a break, the
+  // view speaks for it.
   function tellKernel() {
-    if (["idle", "busy"].includes(kernel.state())) model.send({ present: previous });
+    if (["idle", "busy"].includes(kernel.state())) channel.send({ present: previous });
   }
 
   function announceControl(control) {
@@ -71,7 +72,7 @@ function start(model, el, widgets) {
     view.remark(refusal ?? "");
     if (refusal) return;
     if (!exact && control.limits) {
-      model.send({ name: control.name, typed: number });
+      channel.send({ name: control.name, typed: number });
       return;
     }
     link.set(control.name, control.stops[place]);
@@ -85,22 +86,28 @@ function start(model, el, widgets) {
     signal.addEventListener("abort", () => source.off(event, act));
   }
 
-  for (const { name, trait, resets } of spec.controls) {
-    listen(widgets[name], `change:${trait}`, () => {
+  spec.controls.forEach(({ name, trait, resets }, index) => {
+    listen(widgets[name], `change:${trait}`, (_model, _state, options) => {
+      // After a break, JupyterLab puts back the value that the kernel had a moment ago. The learner
+      // may have moved on since.
+      if (kernel.isRestoring() && !options?.byLab && !isByHand(options)) {
+        const state = previous[index];
+        queueMicrotask(() => link.set(name, state));
+        return;
+      }
       for (const other of resets) {
         link.set(other, controlNamed(spec, other).first);
       }
       view.changed();
     });
-  }
+  });
   listen(
-    model,
+    channel,
     "msg:custom",
     (message) => (message.forget ? cache.forget() : cache.receive(message)),
   );
   const stopWaiting = whenInPage(el, () => {
-    root = el.closest(".lab");
-    if (!root) return;
+    root = el.parentElement; // Its class "lab" may come later, so that is no way to find it.
     adaptControls(root, signal, takeTyped);
     watchPointer(root, spec, pointer, { signal, onChange: cache.ask });
     // The controls are rendered apart from this view, and may come after it.
@@ -128,16 +135,22 @@ function start(model, el, widgets) {
 }
 
 async function render({ model, el, host }) {
+  const channel = await findModel(model.get("channel_id"), { model, host });
   const widgets = {};
-  for (const { name, id } of model.get("spec").controls) {
+  for (const { name, id } of channel.get("spec").controls) {
     widgets[name] = await findModel(id, { model, host });
   }
-  let stop = start(model, el, widgets);
-  model.on("change:spec", () => {
+  const parts = { model, el, channel, widgets };
+  let stop = start(parts);
+  function restart() {
     stop();
-    stop = start(model, el, widgets);
-  });
-  return () => stop();
+    stop = start(parts);
+  }
+  channel.on("change:spec", restart);
+  return () => {
+    channel.off("change:spec", restart);
+    stop();
+  };
 }
 
 export default { render };

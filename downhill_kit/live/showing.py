@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import anywidget
 import ipywidgets
+import traitlets
 from IPython.core.formatters import JSONFormatter
 from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle, display
@@ -31,58 +32,57 @@ class _LiveMarker(anywidget.AnyWidget):
     """Has no look. It is in the page only when the widget beside it is live."""
 
     _esm = script("fallback.js")
+    box_id = traitlets.Unicode().tag(sync=True)  # Its messages go by that box. See lab._Channel.
 
 
 class _Shown(ipywidgets.VBox):  # type: ignore[misc]
     """One showing of a widget."""
 
-    def __init__(self, widget: Any, text: str) -> None:
-        self.text = text
-        self.marker = _LiveMarker()
+    def __init__(self, widget: Any) -> None:
         self.fallbacks: list[DisplayHandle] = []
-        super().__init__([widget, self.marker], layout={"overflow": "visible"})
-        self.marker.on_msg(self._answer)
+        super().__init__(layout={"overflow": "visible"})
+        self.marker = _LiveMarker(box_id=self.model_id)
+        self.children = [widget, self.marker]
+        self.on_msg(self._answer)
         close_on_rerun(self._discard)
 
     def __repr__(self) -> str:
-        return self.text
+        return ""  # Where widgets cannot be shown, the fallback says all that there is to say.
 
     def add_fallback(self, bundle: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
         self.fallbacks.append(display(bundle, metadata=metadata, raw=True, display_id=True))
 
-    def _answer(self, _marker: Any, request: dict[str, bool], _buffers: Any) -> None:
+    def _answer(self, _box: Any, request: dict[str, bool], _buffers: Any) -> None:
         """Where style rules cannot hide the fallbacks, the view asks twice to erase them."""
         if not request["erase"]:
-            self.marker.send({"cell_has_ended": True})
+            self.send({"cell_has_ended": True})
             return
         while self.fallbacks:
             self.fallbacks.pop().update({"text/plain": ""}, raw=True)
 
     def _discard(self) -> None:
-        self.marker.on_msg(self._answer, remove=True)
+        self.on_msg(self._answer, remove=True)
         self.children = [self.marker]  # The widget belongs to whoever made it.
         close_widget(self)
 
 
-def show(widget: Any, *, text: str, fallback: str) -> None:
-    """Display a widget. The words `fallback` replace it whenever it has no kernel.
-
-    `text` is its plain-text form, which nbval compares.
-    """
-    shown = _Shown(widget, text)
+def show(widget: Any, *, fallback: str) -> None:
+    """Display a widget. The words `fallback` replace it whenever it has no kernel."""
+    shown = _Shown(widget)
     display(shown)
     words = f'<p class="widget-fallback mathjax_ignore"><em>{html.escape(fallback)}</em></p>'
     shown.add_fallback({"text/html": f"<style>{RULES}</style>{words}", "text/plain": fallback})
 
 
-def show_with_still(widget: Any, *, text: str, still: Callable[[], Still]) -> None:
+def show_with_still(widget: Any, *, still: Callable[[], Still]) -> None:
     """Display a widget, and a picture for where it cannot run, which is drawn while it loads."""
-    shown = _Shown(widget, text)
+    shown = _Shown(widget)
     display(shown)
     png, description, caption = still()
     shown.add_fallback({"image/png": png}, metadata={"image/png": {"alt": description}})
-    advice = f"This is a still picture. {html.escape(description)} To move it, {RUN_ALL}."
-    words = f'<p class="still-words mathjax_ignore">{html.escape(caption)} <em>{advice}</em></p>'
+    advice = f'<span class="still-advice">To move it, {RUN_ALL}.</span>'
+    about = f"<em>This is a still picture. {html.escape(description)} {advice}</em>"
+    words = f'<p class="still-words mathjax_ignore">{html.escape(caption)} {about}</p>'
     shown.add_fallback({"text/html": f"<style>{RULES}</style>{words}", "text/plain": caption})
 
 

@@ -46,6 +46,19 @@ function addPresets(bar, spec, link, stopPlaying) {
   }
 }
 
+// A caption that stands above the picture must not shrink, or the picture would jump about.
+// Returns a function that stops this.
+function keepTallestHeight(caption) {
+  let lastWidth = null;
+  const resizes = new ResizeObserver(([{ contentRect: { width, height } }]) => {
+    const tallest = width === lastWidth || lastWidth === null ? height : 0;
+    lastWidth = width;
+    requestAnimationFrame(() => caption.style.setProperty("--tallest-caption", `${tallest}px`));
+  });
+  resizes.observe(caption);
+  return () => resizes.disconnect();
+}
+
 export function mount(el, spec, link) {
   let shown = null;
   let fresh = true;
@@ -71,6 +84,7 @@ export function mount(el, spec, link) {
   const placers = spec.drags.map((drag) => draggable(overlays[drag.panel], spec, drag, link));
   const notice = make(stage, "div", "lab-notice", { role: "status" });
   const caption = make(view, "p", "lab-caption", { role: "status" });
+  const stopKeepingHeight = keepTallestHeight(caption);
 
   const played = controlNamed(spec, spec.play);
   const stopPlaying = played ? addPlayer(bar, played, link, () => fresh) : () => {};
@@ -136,6 +150,7 @@ export function mount(el, spec, link) {
     },
     stop() {
       stopPlaying();
+      stopKeepingHeight();
       picture.stop();
     },
   };

@@ -176,7 +176,7 @@ class Chooser:
 
     def _ipython_display_(self) -> None:
         if self._lab:
-            self._lab.show(self.widget, repr(self))
+            self._lab.show(self.widget)
         else:
             show_widget(self.widget, "Run this cell to choose a file and its columns.")
 

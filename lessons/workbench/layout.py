@@ -47,7 +47,7 @@ def set_visible(widget: Any, is_visible: bool) -> None:
 
 def show_widget(widget: Any, fallback: str) -> None:
     """`fallback` is shown in its place wherever no kernel runs."""
-    show(widget, text=fallback, fallback=fallback)
+    show(widget, fallback=fallback)
 
 
 def call_text(function: str, first: str, arguments: dict[str, Any]) -> str:

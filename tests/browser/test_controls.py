@@ -56,6 +56,15 @@ def test_a_typed_number_replaces_the_old_one_and_may_lie_between_stops(notebook)
     says(lab, "n = 218.0")
 
 
+def test_a_number_typed_beyond_either_end_of_an_open_ended_slider_is_used(notebook):
+    lab = notebook.lab("counter(control=slider('n', range(305), near=9, open_ended=True))")
+    for typed in (400, -50, 500, 450):
+        type_over(lab, typed)
+        says(lab, f"n = {typed}")
+        assert notebook.value("n") == typed
+        expect(lab.locator(".widget-readout")).to_have_text(str(typed).replace("-", "−"))
+
+
 @pytest.mark.parametrize("control", ["slider('n', range(1001), near=7)", "IntSlider(7, max=1000)"])
 def test_typing_that_cannot_be_used_is_refused_in_words(notebook, control):
     lab = notebook.lab(f"counter(control={control})")

@@ -6,8 +6,25 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.jupyter import KERNEL, command, find_lab, wait_until_idle
-from tests.browser.notebook import SET_UP, Notebook, place, says
+from tests.browser.notebook import CELLS, SET_UP, Notebook, place, says
 from tests.browser.proxy import Proxy
+
+NOTE_RELOAD = f"""() => {{
+  const when = (method) => new Promise((resolve) => {KERNEL}.anyMessage.connect((_, {{ msg }}) => {{
+    if (msg.content.data?.method === method) resolve();
+  }}));
+  window.reloadBegun = when("request_states");
+  window.reloadAnswered = when("update_states");
+}}"""
+BROKEN_LINK_ICONS = """(parts) => parts.filter((part) => {
+  const icon = getComputedStyle(part, "::before");
+  return part.matches(".jupyter-widgets-disconnected") && icon.display !== "none";
+}).length"""
+# anywidget allows a script 2 s to load. A slow computer overruns that only now and then.
+ANYWIDGET_GIVES_UP_AT_ONCE = """{
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (ms) => timeout(ms === 2000 ? 0 : ms);
+}"""
 
 
 def warns(lab, text):
@@ -169,69 +186,125 @@ def test_fifty_runs_of_a_cell_leak_no_widgets_or_figures(notebook):
     says(lab, "n = 1000")
 
 
-def test_a_lab_reports_a_lost_connection_and_a_restart_in_mid_drag(server, page):
+def cut_only_the_sockets(page, proxy):
+    """If one of JupyterLab's polls failed, its dialog would take the keys that a test presses."""
+
+    def go_straight_to_the_server(route):
+        route.continue_(url=route.request.url.replace(f":{proxy.port}/", f":{proxy.target}/"))
+
+    page.route(f"http://127.0.0.1:{proxy.port}/**", go_straight_to_the_server)
+
+
+def reconnect(page, proxy):
+    proxy.mend()
+    page.evaluate(f"() => {KERNEL}.reconnect()")  # or JupyterLab waits for a random time
+
+
+def test_a_lab_reports_a_lost_connection_and_keeps_every_move(server, page):
     with closing(Proxy(server.port)) as proxy:
         notebook = Notebook(server, page, port=proxy.port)
+        cut_only_the_sockets(page, proxy)
         lab = notebook.lab("counter()")
         finish = begin_drag(page, lab)
         proxy.cut()
         finish()
         warns(lab, "connection")
-        proxy.mend()
-        page.evaluate(f"() => {KERNEL}.reconnect()")  # or JupyterLab waits for a random time
+        reconnect(page, proxy)
         says(lab, "n = 1000")
         expect(lab.locator(".lab-notice")).to_be_empty()
         assert notebook.execute("", "lab.controls['n'].value") == 1000
-        lab.get_by_role("slider").press("ArrowLeft")
-        says(lab, "n = 999")
 
         proxy.delay = 4  # This time the new value is on its way when the connection drops.
         page.mouse.click(*place(lab.locator(".noUi-base"), 0.55))
         warns(lab, "busy")
-        chosen = int(lab.locator(".widget-readout").inner_text())
         proxy.cut()
         warns(lab, "connection")
-        proxy.delay = 0
-        proxy.mend()
-        page.evaluate(f"() => {KERNEL}.reconnect()")
-        says(lab, f"n = {chosen}")
-        assert notebook.execute("", "lab.controls['n'].value") == chosen
+
+        # The kernel's old value comes back twice: as an echo, and as JupyterLab reloads the
+        # widgets. Both are on their way when the key is pressed.
+        proxy.delay = 0.6
+        page.evaluate(NOTE_RELOAD)
+        reconnect(page, proxy)
+        page.evaluate("reloadBegun")
         lab.get_by_role("slider").press("Home")
+        page.evaluate("reloadAnswered")
+        proxy.delay = 0
         says(lab, "n = 0")
         assert notebook.execute("", "lab.controls['n'].value") == 0
+        expect(lab.locator(".widget-readout")).to_have_text("0")
 
-        lab = notebook.lab("counter()")
-        finish = begin_drag(page, lab)
-        page.evaluate(f"() => {KERNEL}.restart()")
-        finish()
-        warns(lab, "restarted")
-        wait_until_idle(page)
-        notebook.execute(SET_UP)
-        lab = notebook.lab("counter()")
-        lab.get_by_role("slider").press("End")
-        says(lab, "n = 1000")
+        notebook.execute("lab.controls['n'].value = 7")
+        says(lab, "n = 7")
         page.close()  # Or it would go on connecting while the proxy closes.
 
 
-def test_a_still_picture_shows_only_once_a_notebook_is_reopened_with_a_new_kernel(server, page):
+def test_fallbacks_show_only_after_a_restart_or_with_a_new_kernel(server, page):
     notebook = Notebook(server, page)
-    notebook.lab("counter()")
+    notebook.execute("from downhill_kit.live.showing import show")
+    notebook.run("show(IntSlider(), fallback='<b>Asleep')", cell=1)
+    notebook.run("dotted().widget", cell=2)  # with no fallback
+    lab = notebook.lab("counter()")
     outputs = page.locator(".jp-OutputArea-output")
-    still = outputs.locator("img")
-    words = outputs.get_by_text("This is a still picture")
-    for part in (still, words):
-        expect(part).to_be_attached()
-        expect(part).to_be_hidden()
+    still_words = outputs.get_by_text("This is a still picture")
+    fallbacks = [outputs.locator("img"), still_words, outputs.get_by_text("<b>Asleep")]
+    for fallback in fallbacks:
+        expect(fallback).to_be_attached()
+        expect(fallback).to_be_hidden()
+
+    finish = begin_drag(page, lab)
+    page.evaluate(f"() => {KERNEL}.restart()")
+    finish()
+    for fallback in fallbacks:
+        expect(fallback).to_be_visible()
+    expect(page.get_by_role("slider")).to_have_count(0)
+    expect(find_lab(page, "dotted").locator(".lab-notice")).to_contain_text("restarted")
+    assert page.locator(".lab:visible, .lab:visible *").evaluate_all(BROKEN_LINK_ICONS) == 0
+
+    wait_until_idle(page)
+    notebook.execute(SET_UP)
+    lab = notebook.lab("counter()")
+    lab.get_by_role("slider").press("End")
+    says(lab, "n = 1000")
+
     command(page, "docmanager:save")
     page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     server.open(page, notebook.name)
-    error = outputs.get_by_text("model not found")
+    error = outputs.get_by_text("model not found").first
     expect(error).to_be_attached()
     expect(error).to_be_hidden()
-    expect(still).to_be_visible()
-    expect(words).to_be_visible()
-    expect(words).to_contain_text("A line.")
-    expect(words).to_contain_text("Run All Cells")
+    for fallback in fallbacks:
+        expect(fallback).to_be_visible()
+    expect(still_words).to_contain_text("A line.")
+    expect(still_words).to_contain_text("Run All Cells")
+
+
+def test_later_labs_work_on_a_slow_computer_and_after_a_reload(server, page):
+    tall_lab = 30 * "\n" + "counter(control=slider('n', [0.5, 1000.0], near=0.5))"
+    name = server.write(SET_UP, *3 * [tall_lab])
+    page.add_init_script(ANYWIDGET_GIVES_UP_AT_ONCE)
+    server.open(page, name)
+    processor = page.context.new_cdp_session(page)
+
+    def use_the_later_labs(typed):
+        for cell in (2, 3):
+            page.evaluate(f"{CELLS}.scrollToItem({cell}, 'end')")
+            lab = page.locator(".jp-Cell").nth(cell).locator(".lab")
+            lab.locator(".widget-readout").click()
+            page.keyboard.type(f"{typed}\n")
+            says(lab, f"n = {typed}")
+            expect(lab.locator(".widget-readout")).to_have_text(typed)
+            expect(lab.get_by_role("slider", name="n", exact=True)).to_be_focused()
+            page.keyboard.press("End")
+            says(lab, "n = 1000")
+
+    processor.send("Emulation.setCPUThrottlingRate", {"rate": 6})
+    command(page, "notebook:run-all-cells")
+    use_the_later_labs("0.6105")
+    processor.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    page.evaluate(f"{CELLS}.scrollToItem(0)")
+    command(page, "docmanager:save")
+    server.open(page, name)
+    use_the_later_labs("2.5")
 
 
 def test_a_lab_runs_in_jupyter_notebook(server, page):
@@ -269,15 +342,3 @@ def test_frames_are_drawn_on_a_subshell_while_a_cell_draws_the_same_lab(server, 
     notebook.release("enough")
     assert page.evaluate("() => job.done")["content"]["status"] == "ok"
     assert notebook.execute("", "[len(threads), list(settings)]") == [2, ["path"]]
-
-
-def test_words_replace_a_widget_once_its_kernel_has_restarted(server, page):
-    notebook = Notebook(server, page)
-    notebook.execute("from downhill_kit.live.showing import show")
-    notebook.run("show(IntSlider(), text='A slider', fallback='<b>Asleep')")
-    expect(page.get_by_role("slider")).to_be_visible()
-    expect(page.locator(".widget-fallback")).to_be_hidden()
-    page.evaluate(f"() => {KERNEL}.restart()")
-    expect(page.locator(".widget-fallback")).to_be_visible()
-    expect(page.locator(".widget-fallback")).to_have_text("<b>Asleep")
-    expect(page.get_by_role("slider")).to_be_hidden()

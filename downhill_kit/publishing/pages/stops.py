@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import isclose
 from typing import Any
 
-from ...live.controls import plain_number
 from ...live.inputs import Control
 from .named import numbers_in
 from .selection import Scale
@@ -52,14 +51,11 @@ class Stops:
         return min(self.values) <= number <= max(self.values)
 
     def _add(self, value: Any) -> None:
-        text = self._text(value)
         place = len(self.values)
         if self.is_slider:
             place = sum(stop < value for stop in self.values)
-            if not any(isclose(value, read) for read in numbers_in(text)):  # It was rounded.
-                text = plain_number(value)
         self.values.insert(place, value)
-        self.texts.insert(place, text)
+        self.texts.insert(place, self._text(value))
 
     def place(self, value: Any) -> int:
         """The place of a value that is one of the stops."""

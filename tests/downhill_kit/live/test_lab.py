@@ -163,7 +163,7 @@ def test_a_lab_is_shown_as_a_widget_a_picture_and_escaped_words(monkeypatch, dra
     )
     make(draw)._ipython_display_()
     widget, picture, text = shown
-    assert repr(widget) == "Lab test"
+    assert repr(widget) == ""
     assert picture["image/png"].startswith("iVBORw0KGgo")  # PNG's signature, in base 64
     assert caption in text["text/html"]
     assert "A test." in text["text/html"]
@@ -308,6 +308,23 @@ def test_a_new_stop_that_would_read_like_an_old_one_is_written_in_full():
     lab = make(lambda ax, n: None, control, first={"n": 0.251})
     assert control.value == 0.251
     assert lab.spec["controls"][0]["texts"] == ["0.25", "0.251", "0.50"]
+
+
+@pytest.mark.parametrize(
+    ("show", "typed", "text"),
+    [
+        ("{:.3g}".format, 0.4454, "0.4454"),
+        ("{:.3g}".format, 0.44549, "0.44549"),
+        ("{:.2f}".format, 0.004, "0.004"),
+        ("{:.0%}".format, 0.455, "0.455"),
+        ("{:.0%}".format, 0.45, "45%"),
+        ("{:.3g}".format, 0.1 + 0.2, "0.3"),
+    ],
+)
+def test_a_typed_number_is_shown_with_all_its_digits(show, typed, text):
+    control = slider("n", [0.001, 1.0], near=1, show=show)
+    control.move_to(typed)
+    assert (control.value, control.label) == (typed, text)
 
 
 def test_an_open_ended_slider_takes_a_first_value_beyond_its_ends():
