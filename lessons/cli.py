@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib.metadata import version
 from importlib.util import find_spec
+from io import TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -47,11 +48,7 @@ NO_LITE = """\
 --lite needs JupyterLite and Deno, which are not installed. Install Downhill with its lite extra:
     in a checkout:   pip install -r requirements-lite.txt
     from a git URL:  pip install "downhill-lessons[lite] @ git+URL\""""
-NO_SANDBOX = """\
-Nothing was graded. Students' code is run in a sandbox, and {fault}.
-The sandbox needs Linux or WSL, with bubblewrap 0.8 or later: sudo apt install bubblewrap
-Without it, a submission could read, change or send away any file of yours.
-To accept that risk, add --unsafe-no-sandbox."""
+NO_NBGRADER = "Homework needs nbgrader, which is not installed. Run: pip install 'nbgrader==0.9.*'"
 
 
 def course_files() -> dict[str, bytes]:
@@ -79,6 +76,15 @@ def without_nbgrader(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
     return page | {"disabledExtensions": [*page["disabledExtensions"], "@jupyter/nbgrader"]}
 
 
+def server_options(arguments: Namespace) -> list[str]:
+    options = ["--ip=127.0.0.1", "--allow-root"]  # In a container there is often no other user.
+    if arguments.port is not None:
+        options.append(f"--port={arguments.port}")
+    if arguments.no_browser:
+        options.append("--no-browser")
+    return options
+
+
 def open_course(arguments: Namespace) -> None:
     """Open JupyterLab on the first lesson, on loopback and with its token."""
     from jupyterlab.labapp import LabApp
@@ -91,15 +97,10 @@ def open_course(arguments: Namespace) -> None:
         copy_missing(course_files(), folder)
 
     options = [
-        "--ip=127.0.0.1",
-        "--allow-root",  # in a container there is often no other user
+        *server_options(arguments),
         f"--ServerApp.root_dir={root}",
         f"--LabApp.default_url=/lab/tree/{(folder / FIRST).relative_to(root).as_posix()}",
     ]
-    if arguments.port is not None:
-        options.append(f"--port={arguments.port}")
-    if arguments.no_browser:
-        options.append("--no-browser")
     server = LabApp.initialize_server(options)
     server.web_app.settings["page_config_hook"] = without_nbgrader
     server.start()
@@ -163,48 +164,40 @@ def publish(edition: Path, arguments: Namespace) -> None:
     print("    python -m http.server --bind 127.0.0.1")
 
 
-def require_nbgrader() -> None:
-    if find_spec("nbgrader") is None:
-        raise ValueError(
-            "Homework needs nbgrader, which is not installed. Run: pip install 'nbgrader==0.9.*'"
-        )
-
-
 def write_homework(arguments: Namespace) -> None:
-    require_nbgrader()
-    from downhill_kit.publishing.homework.releasing import write_course
+    from downhill_kit.publishing.homework.commands import hand_out
 
-    assignments = write_course(arguments.folder, HOMEWORK, arguments.code)
-    print("Hand these out, and keep the rest of the folder private:")
-    for assignment in assignments:
-        if len(list(assignment.handout.iterdir())) > 1:
-            print(f"    all the files in {assignment.handout}")
-        else:
-            print(f"    {assignment.handout}.ipynb")
+    hand_out(arguments.folder, HOMEWORK, arguments.code)
 
 
 def grade_homework(arguments: Namespace) -> None:
-    require_nbgrader()
-    from downhill_kit.publishing.homework.grading import grade
+    from downhill_kit.publishing.homework.commands import grade_class
     from downhill_kit.publishing.homework.releasing import find_assignment
-    from downhill_kit.publishing.homework.reports import write_reports
     from downhill_kit.publishing.homework.sandbox import Sandbox
 
     assignment = find_assignment(arguments.folder, arguments.name)
     sandbox = Sandbox(
         packages=[PACKAGE, PACKAGE.parent / "downhill_kit"],
         handout=assignment.handout,
-        private=[arguments.folder, arguments.submissions, HOMEWORK],
+        private=[path for path in (arguments.folder, arguments.submissions, HOMEWORK) if path],
         memory=arguments.memory * 2**20,
         enabled=not arguments.unsafe_no_sandbox,
     )
-    if sandbox.enabled and (fault := sandbox.fault()):
-        raise ValueError(NO_SANDBOX.format(fault=fault))
-    try:
-        grade(assignment, arguments.submissions, sandbox, arguments.seconds)
-        write_reports(assignment)
-    except KeyboardInterrupt:
-        sys.exit("\nStopped. What was graded is kept: run the same command to go on.")
+    grade_class(
+        assignment, arguments.submissions, sandbox, arguments.seconds, arguments.trust_names
+    )
+
+
+def mark_by_hand(arguments: Namespace) -> None:
+    from downhill_kit.publishing.homework.commands import open_formgrader
+
+    open_formgrader(arguments.folder, server_options(arguments))
+
+
+def remove_student(arguments: Namespace) -> None:
+    from downhill_kit.publishing.homework.commands import remove_row
+
+    remove_row(arguments.folder, arguments.name, arguments.student)
 
 
 def positive(text: str) -> int:
@@ -221,6 +214,16 @@ def add_folder(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=full_path, help="made if it does not exist")
 
 
+def add_server_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, help="JupyterLab's port (8888, or the next free)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+
+
+def add_assignment(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=full_path, help="the course folder")
+    parser.add_argument("name", metavar="NAME", help="the assignment, such as homework_1")
+
+
 def define_open(parser: ArgumentParser) -> None:
     parser.add_argument(
         "folder",
@@ -230,8 +233,7 @@ def define_open(parser: ArgumentParser) -> None:
         default="downhill-notebooks",
         help="where your notebooks are kept (%(default)s)",
     )
-    parser.add_argument("--port", type=int, help="JupyterLab's port (8888, or the next free)")
-    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    add_server_options(parser)
     parser.set_defaults(run=open_course)
 
 
@@ -273,10 +275,16 @@ def define_homework(parser: ArgumentParser) -> None:
 
 
 def define_grade(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", type=full_path, help="the course folder")
-    parser.add_argument("name", metavar="NAME", help="the assignment, such as homework_1")
+    add_assignment(parser)
     parser.add_argument(
-        "submissions", metavar="SUBMISSIONS", type=full_path, help="a folder or a zip"
+        "submissions",
+        metavar="SUBMISSIONS",
+        type=full_path,
+        nargs="?",
+        help="a folder, a zip or a notebook; with none, the marks and feedback are written again",
+    )
+    parser.add_argument(
+        "--trust-names", action="store_true", help="go by the files' names, even where in doubt"
     )
     parser.add_argument(
         "--seconds", type=positive, default=30, help="the limit for one cell (%(default)s)"
@@ -292,6 +300,18 @@ def define_grade(parser: ArgumentParser) -> None:
     parser.set_defaults(run=grade_homework)
 
 
+def define_formgrader(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=full_path, help="the course folder")
+    add_server_options(parser)
+    parser.set_defaults(run=mark_by_hand)
+
+
+def define_remove(parser: ArgumentParser) -> None:
+    add_assignment(parser)
+    parser.add_argument("student", metavar="STUDENT", help="as in the student column of grades.csv")
+    parser.set_defaults(run=remove_student)
+
+
 # Each command's name, what it does, and the function that defines its arguments.
 COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "open": ("copy the notebooks to DIR, and open JupyterLab on lesson 00", define_open),
@@ -299,8 +319,10 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "site": ("write the course to DIR as a web site", define_site),
     "homework": ("write a course folder to DIR, with homework to hand out", define_homework),
     "grade": ("grade the submissions for one assignment of the course in DIR", define_grade),
+    "formgrader": ("mark the written answers of the course in DIR, by hand", define_formgrader),
+    "remove": ("delete one student's row, marks and feedback for an assignment", define_remove),
 }
-NEED_NBGRADER = ("homework", "grade")
+NEED_NBGRADER = ("homework", "grade", "formgrader", "remove")
 
 
 def make_parser() -> ArgumentParser:
@@ -321,13 +343,17 @@ def main() -> None:
     if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
         words.insert(0, "open")
     arguments = make_parser().parse_args(words)
+    if words[0] in NEED_NBGRADER and find_spec("nbgrader") is None:
+        sys.exit(NO_NBGRADER)
+    if isinstance(sys.stdout, TextIOWrapper):  # On Windows, a pipe cannot take every letter.
+        sys.stdout.reconfigure(errors="backslashreplace")
 
     try:
         arguments.run(arguments)
     except ValueError as error:
         sys.exit(str(error))
-    except OSError as error:
-        sys.exit(f"Could not write to {arguments.folder}: {error}. Choose another folder.")
+    except OSError as error:  # It may come from reading, writing or printing. It names any file.
+        sys.exit(f"Stopped: {error}")
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def test_copy_says_what_it_kept(downhill, tmp_path):
 
 def test_a_file_given_as_the_folder_is_refused_and_kept(downhill, tmp_path):
     (tmp_path / "notes").write_text("mine")
-    with pytest.raises(SystemExit, match=r"Could not write to .*notes"):
+    with pytest.raises(SystemExit, match=r"Stopped: .*exists.*notes"):
         downhill("copy", "notes")
     assert (tmp_path / "notes").read_text() == "mine"
 

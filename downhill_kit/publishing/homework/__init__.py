@@ -1,6 +1,6 @@
-"""Handing out and grading homework, with nbgrader. Read releasing.py first, then grading.py.
+"""Handing out and grading homework, with nbgrader. Read commands.py first, then grading.py.
 
-executing.py and marker.py run inside the sandbox, so this file imports nothing.
+executing.py and hidden_tests.py run inside the sandbox, so this file imports nothing.
 """
 
-VERDICT = "application/vnd.downhill.verdict+json"  # an output with points, or with the ID
+RESULT_TYPE = "application/vnd.downhill.result+json"  # an output with points, or with the ID

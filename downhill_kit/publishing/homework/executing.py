@@ -18,7 +18,7 @@ from nbclient.exceptions import CellTimeoutError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from . import VERDICT
+from . import RESULT_TYPE
 
 START_SECONDS = 60  # for the first cell, which is the set-up
 MOST_OUTPUTS = 50  # of one cell
@@ -35,7 +35,7 @@ def summary(outputs: list[NotebookNode], reply: dict[str, Any]) -> dict[str, Any
     texts: list[str] = []
     pictures = []
     errors = []
-    verdict = None
+    result = None
     last_stream = None
     for output in outputs:
         data = output.get("data", {})
@@ -44,8 +44,8 @@ def summary(outputs: list[NotebookNode], reply: dict[str, Any]) -> dict[str, Any
             texts[-1] += output.text
         elif stream:
             texts.append(output.text)
-        elif VERDICT in data:
-            verdict = data[VERDICT]
+        elif RESULT_TYPE in data:
+            result = data[RESULT_TYPE]
         elif "image/png" in data:
             pictures.append(data["image/png"])
         elif "text/plain" in data:
@@ -59,7 +59,7 @@ def summary(outputs: list[NotebookNode], reply: dict[str, Any]) -> dict[str, Any
         "text": "\n\n".join(_shortened(text.rstrip()) for text in texts),
         "pictures": [picture for picture in pictures if len(picture) <= LARGEST_PICTURE],
         "errors": list(filter(None, errors)),
-        "verdict": verdict,
+        "result": result,
     }
 
 
@@ -74,7 +74,7 @@ def _shortened(text: str) -> str:
 
 class Client(NotebookClient):
     def output(self, outs: list[NotebookNode], *arguments: Any) -> NotebookNode | None:
-        if len(outs) > MOST_OUTPUTS:  # The newest is always kept, for it may be the verdict.
+        if len(outs) > MOST_OUTPUTS:  # The newest is always kept, for it may be the result.
             outs[MOST_OUTPUTS:] = [new_output("display_data", {"text/plain": GAP})]
         return super().output(outs, *arguments)
 

@@ -1,95 +1,161 @@
-"""The released notebook with a student's answers put in. Nothing else of theirs has any say."""
+"""The released notebook with a student's work put in.
 
-from collections import defaultdict
+The given cells keep their order, and each of the student's own stays after the cell that it
+followed. Nothing that the student typed is dropped, and nothing else of theirs has any say.
+"""
+
+import re
+from collections import Counter, defaultdict
 from copy import deepcopy
-from html import escape
-from itertools import takewhile
+from html import escape, unescape
+from typing import NamedTuple
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader.utils import is_grade, is_locked, is_solution
+from nbgrader.utils import is_locked
 
-from .submission import Cell
+from .handout import (
+    ID_NAME,
+    Cell,
+    Handout,
+    is_code_answer,
+    is_written_answer,
+    name_of,
+    names_set_by,
+    set_up_cells,
+)
 
-
-def name_of(cell: NotebookNode) -> str | None:
-    return cell.metadata.get("nbgrader", {}).get("grade_id")
-
-
-def is_test(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and is_grade(cell) and not is_solution(cell)
-
-
-def above_the_answers(cells: list[NotebookNode]) -> list[NotebookNode]:
-    return list(takewhile(lambda cell: not is_solution(cell) and not is_test(cell), cells))
-
-
-def set_up_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    """The read-only code that stands above the first answer."""
-    cells = above_the_answers(notebook.cells)
-    return [cell for cell in cells if cell.cell_type == "code" and is_locked(cell)]
+ANSWERED_ABOVE = "# This is answered in a cell above."
+FOUND_ELSEWHERE = "*The cell for this answer was empty. These words are from other cells.*\n\n"
+PLAIN_TEXT = '<pre style="white-space: pre-wrap; word-break: normal">{}</pre>'
+PROSE_IN_CODE = re.compile(r"#|(\b[^\W\d]+[,.]? ){6}")  # a comment, or six words in a row
 
 
-def rebuild(released: NotebookNode, handed_in: list[Cell]) -> NotebookNode:
-    """A cell that the student added stays after the cell that it followed."""
-    own, added = _sort_out(released, handed_in)
-    notebook = deepcopy(released)
-    given = notebook.cells
-    notebook.cells = list(map(_new_cell, added[None]))
-    for cell in given:
+class Rebuilt(NamedTuple):
+    notebook: NotebookNode
+    notes: list[str]
+    doubts: list[str]  # notes that matter only if points are lost
+    may_retry: list[str]  # the tests that may be run again at the end
+
+
+def rebuild(handout: Handout, handed_in: list[Cell]) -> Rebuilt:
+    kept, added = _match(handout, handed_in)
+    notebook = deepcopy(handout.notebook)
+    cells = list(map(_new_cell, added[None]))
+    notes = []
+    restored = []
+    for cell in notebook.cells:
         name = name_of(cell)
         if name is None:
             if cell.cell_type != "code":  # Such code is the student's, and is among the added.
-                notebook.cells.append(cell)
+                cells.append(cell)
             continue
+        theirs = kept.get(name)
         following = added[name]
-        if is_solution(cell) and cell.cell_type == "code":
-            cell.source = own.get(name, cell.source)
-        elif is_solution(cell):  # Students often write under the cell, and not in it.
-            parts = [own.get(name, ""), *(more.source for more in following if not more.is_code)]
-            written = [part for part in parts if part.strip() not in ("", cell.source)]
+        if is_code_answer(cell):
+            cell.source = cell.source if theirs is None else theirs
+        elif is_written_answer(cell):  # Students often write under the cell, and not in it.
+            parts = [theirs or "", *(more.source for more in following if not more.is_code)]
             following = [more for more in following if more.is_code]
-            if written:
+            if written := [part for part in parts if handout.new_lines(part)]:
                 cell.source = as_plain_text("\n\n".join(written))
-        notebook.cells += [cell, *map(_new_cell, following)]
-    return notebook
-
-
-def changes(released: NotebookNode, handed_in: list[Cell]) -> list[str]:
-    """Notes on the cells that the student should have left in place, and did not."""
-    own, _ = _sort_out(released, handed_in)
-    restored = []
-    missing = []
-    for cell in released.cells:
-        name = name_of(cell) or ""
-        if is_solution(cell) and name not in own:
-            missing.append(name)
-        elif cell.cell_type == "code" and is_locked(cell) and own.get(name) != cell.source:
+            elif words := _stray_words(handout, handed_in):
+                cell.source = FOUND_ELSEWHERE + as_plain_text("\n".join(words))
+                notes.append(f"The cell for {name} is empty, but other cells have words to read.")
+        elif cell.cell_type == "code" and theirs != cell.source:
             restored.append(name)
-    notes = []
+            if theirs:  # It may hold an import, an ID or an answer.
+                cells.append(new_code_cell(theirs))
+        elif words := handout.new_lines(theirs or ""):
+            cells.append(new_markdown_cell(as_plain_text("\n".join(words))))
+        cells += [cell, *map(_new_cell, following)]
+
+    notebook.cells = _with_id_first(handout, cells)
+    _clear_needless_stubs(handout, notebook.cells)
     if restored:
         notes.append(f"Edited or deleted cells were put back: {', '.join(restored)}.")
-    if missing:
-        notes.append(f"Answer cells were deleted: {', '.join(missing)}.")
-    return notes
+    doubts = _doubts(handout, handed_in, notebook.cells)
+    return Rebuilt(notebook, notes, doubts, handout.tests_to_retry())
 
 
-def _sort_out(
-    released: NotebookNode, handed_in: list[Cell]
+def _match(
+    handout: Handout, handed_in: list[Cell]
 ) -> tuple[dict[str, str], dict[str | None, list[Cell]]]:
-    """The source of each named cell, and the other cells by the name of the one before them."""
-    names = {name_of(cell) for cell in released.cells}
-    prose = {cell.source for cell in released.cells if cell.cell_type != "code"}
-    own: dict[str, str] = {}
+    """The source of each given cell, and the other cells by the name of the one before them."""
+    kept: dict[str, str] = {}
     added = defaultdict(list)
     previous = None
     for cell in handed_in:
-        if cell.name and cell.name in names and cell.name not in own:
-            own[cell.name] = cell.source
-            previous = cell.name
-        elif cell.source not in prose:
+        name = handout.identify(cell)
+        if name and name not in kept:
+            kept[name] = cell.source
+            previous = name
+        elif cell.is_code or handout.new_lines(cell.source):
             added[previous].append(cell)
-    return own, added
+    return kept, added
+
+
+def _stray_words(handout: Handout, handed_in: list[Cell]) -> list[str]:
+    """Every line of the student's that could be a written answer, and is not in the cell of one."""
+    written = {name for name, cell in handout.answers.items() if is_written_answer(cell)}
+    first_copies: dict[str | None, Cell] = {}
+    for cell in handed_in:
+        first_copies.setdefault(handout.identify(cell), cell)
+    in_place = [cell for name, cell in first_copies.items() if name in written]
+    return [
+        line
+        for cell in handed_in
+        if cell not in in_place
+        for line in handout.new_lines(cell.source)
+        if not cell.is_code or PROSE_IN_CODE.search(line)
+    ]
+
+
+def _with_id_first(handout: Handout, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Without the ID's cell if it is blank, and with any ID that was typed further down."""
+    cells = [
+        cell
+        for cell in cells
+        if not (handout.is_unchanged(cell.source) and names_set_by(cell.source) == {ID_NAME})
+    ]
+    set_up = set_up_cells(cells)
+    above = cells[: cells.index(set_up[0])] if set_up else []
+    typed = handout.id_in([text_of(cell) for cell in cells])
+    if typed and not any(ID_NAME in names_set_by(cell.source) for cell in above):
+        cells.insert(0, new_code_cell(f"{ID_NAME} = {typed!r}"))
+    return cells
+
+
+def _clear_needless_stubs(handout: Handout, cells: list[NotebookNode]) -> None:
+    """An answer cell that is as it was given must not overwrite an answer in a cell above it."""
+    stubs = {cell.source.strip() for cell in handout.answers.values()}
+    typed: set[str] = set()
+    for cell in cells:
+        names = names_set_by(cell.source)
+        if not handout.is_unchanged(cell.source):
+            typed |= names
+        elif cell.source.strip() in stubs and names and names <= typed:
+            cell.source = ANSWERED_ABOVE
+
+
+def _doubts(handout: Handout, handed_in: list[Cell], cells: list[NotebookNode]) -> list[str]:
+    doubts = []
+    found = [handout.identify(cell) for cell in handed_in]
+    if missing := [name for name in handout.answers if name not in found]:
+        doubts.append(f"These answer cells were not found: {', '.join(missing)}.")
+
+    order = [name_of(cell) or cell.get("id") for cell in handout.notebook.cells]
+    keys = [name or cell.id for name, cell in zip(found, handed_in, strict=True)]
+    places = [order.index(key) for key in keys if key and key in order]
+    if places != sorted(places):
+        doubts.append("Cells were moved.")
+
+    asked = {name for cell in handout.answers.values() for name in names_set_by(cell.source)}
+    sources = {text_of(cell) for cell in cells if not is_locked(cell)}
+    counts = Counter(name for source in sources for name in names_set_by(source))
+    if twice := sorted(name for name in asked | {ID_NAME} if counts[name] > 1):
+        doubts.append(f"More than one cell sets {', '.join(twice)}.")
+    return doubts
 
 
 def _new_cell(cell: Cell) -> NotebookNode:
@@ -100,5 +166,10 @@ def _new_cell(cell: Cell) -> NotebookNode:
 
 def as_plain_text(text: str) -> str:
     """nbgrader's marking page runs any HTML in a cell, with the rights of the teacher's Jupyter."""
-    one_line = "<br>".join(escape(text).splitlines())
-    return f'<pre style="white-space: pre-wrap; word-break: normal">{one_line}</pre>'
+    return PLAIN_TEXT.format("<br>".join(escape(text).splitlines()))
+
+
+def text_of(cell: NotebookNode) -> str:
+    """What was typed in a cell of a rebuilt notebook."""
+    plain = cell.cell_type != "code" and re.search(PLAIN_TEXT.format("(.*)"), cell.source)
+    return unescape(plain[1].replace("<br>", "\n")) if plain else cell.source

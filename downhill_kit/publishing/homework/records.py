@@ -1,14 +1,14 @@
 """What the gradebook has no place for. It is kept in the metadata of each graded notebook."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from .collecting import Student
 from .releasing import Assignment
+from .students import Student
 
 KEY = "downhill_grading"
 
@@ -21,6 +21,7 @@ class Record:
     typed_id: str = ""
     borrowed: bool = False  # whether that ID was found to be another student's
     fingerprint: str = ""  # of the submission, the tests and the limits
+    versions: list[str] = field(default_factory=list)  # of each notebook; the graded one is last
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -29,6 +30,10 @@ def write_whole(path: Path, content: bytes) -> None:
     unfinished = path.with_name(f".{path.name}.part")
     unfinished.write_bytes(content)
     unfinished.replace(path)
+
+
+def read_graded(assignment: Assignment, student: Student) -> NotebookNode:
+    return nbformat.read(assignment.file("autograded", student.key, ".ipynb"), as_version=4)
 
 
 def write_graded(assignment: Assignment, notebook: NotebookNode, record: Record) -> None:

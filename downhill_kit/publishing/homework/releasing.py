@@ -18,12 +18,10 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearSolutions
-from traitlets.config import Config
+from traitlets.config import PyFileConfigLoader
 
 COURSE_ID = "downhill"
-CONFIG = f'c = get_config()\nc.CourseDirectory.course_id = "{COURSE_ID}"\n'
-STUB = "...  # your code here"
+CONFIG = Path(__file__).with_name("templates") / "nbgrader_config.txt"
 CODE_LINE = re.compile(r"^COURSE_CODE = .*$", re.MULTILINE)
 WILDCARDS = "*?[]"  # nbgrader finds its files by patterns, and does not escape these.
 
@@ -45,11 +43,6 @@ class Assignment:
     def gradebook(self) -> Any:
         return Gradebook(self.database, COURSE_ID)
 
-    def folders(self, **changes: str) -> Any:
-        return CourseDirectory(
-            root=str(self.course), course_id=COURSE_ID, assignment_id=self.name, **changes
-        )
-
     def released(self) -> NotebookNode:
         return nbformat.read(self.handout / f"{self.name}.ipynb", as_version=4)
 
@@ -58,10 +51,15 @@ class Assignment:
         return self.course / step / student / self.name / f"{self.name}{suffix}"
 
 
-def find_assignment(course: Path, name: str) -> Assignment:
+def assignment_names(course: Path) -> list[str]:
     names = sorted(path.parent.name for path in course.glob("release/*/*.ipynb"))
     if not names or not (course / "gradebook.db").exists():
         raise ValueError(f"{course} is no course folder. Make one with `downhill homework DIR`.")
+    return names
+
+
+def find_assignment(course: Path, name: str) -> Assignment:
+    names = assignment_names(course)
     name = name.removesuffix(".ipynb")
     if name not in names:
         raise ValueError(f"There is no assignment {name!r}. Choose from: {', '.join(names)}.")
@@ -76,7 +74,7 @@ def write_course(course: Path, sources: Path, code: str | None) -> list[Assignme
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     course.mkdir(parents=True, exist_ok=True)
     code = _course_code(course / "course_code.txt", wanted=code)
-    _write_if_missing(course / "nbgrader_config.py", CONFIG)
+    write_config(course)
     for path in sources.glob("*.ipynb"):
         _write_if_missing(course / "source" / path.stem / path.name, _with_code(path, code))
 
@@ -87,6 +85,15 @@ def write_course(course: Path, sources: Path, code: str | None) -> list[Assignme
     for assignment in assignments:
         _release(assignment)
     return assignments
+
+
+def write_config(course: Path) -> None:
+    """Write nbgrader's settings, or complete them. A file that the teacher has edited is kept."""
+    path = course / "nbgrader_config.py"
+    whole = CONFIG.read_text(encoding="utf-8")
+    present = path.read_text(encoding="utf-8") if path.exists() else ""
+    if present != whole and whole.startswith(present):
+        path.write_text(whole, encoding="utf-8")
 
 
 def _write_if_missing(path: Path, text: str) -> None:
@@ -114,16 +121,7 @@ def _with_code(source: Path, code: str) -> str:
     return nbformat.writes(notebook)
 
 
-class ClearAnswers(ClearSolutions):  # type: ignore[misc]
-    """A solution that follows whole statements, such as a program to mend, leaves no stub."""
-
-    def preprocess_cell(self, *arguments: Any) -> tuple[NotebookNode, Any]:
-        cell, resources = super().preprocess_cell(*arguments)
-        cell.source = cell.source.removesuffix(f"\n{STUB}").rstrip()
-        return cell, resources
-
-
-class Complaints(logging.Handler):
+class ErrorLog(logging.Handler):
     """What nbgrader says up to its first exception. After that comes a long traceback."""
 
     def __init__(self) -> None:
@@ -140,17 +138,6 @@ class Complaints(logging.Handler):
             self.complete = True
 
 
-def convert(converter: Any, advice: str) -> None:
-    """Run one of nbgrader's converters, which says nothing unless it fails."""
-    complaints = Complaints()
-    converter.log = logging.Logger("nbgrader", level=logging.ERROR)
-    converter.log.addHandler(complaints)
-    try:
-        converter.start()
-    except NbGraderException:
-        raise ValueError("\n".join([*complaints.lines, "", advice])) from None
-
-
 def _release(assignment: Assignment) -> None:
     source = assignment.course / "source" / assignment.name
     notebook = f"{assignment.name}.ipynb"
@@ -159,13 +146,22 @@ def _release(assignment: Assignment) -> None:
 
     # nbgrader deletes the old release first. Work elsewhere, so that a failure keeps it.
     with TemporaryDirectory(dir=assignment.course) as scratch:
-        folders = assignment.folders(release_directory=Path(scratch).name)
-        config = Config({"ClearSolutions": {"code_stub": {"python": STUB}}})
+        folders = CourseDirectory(
+            root=str(assignment.course),
+            course_id=COURSE_ID,
+            assignment_id=assignment.name,
+            release_directory=Path(scratch).name,
+        )
+        config = PyFileConfigLoader(str(CONFIG)).load_config()
         generator = GenerateAssignment(coursedir=folders, config=config)
-        generator.preprocessors = [
-            ClearAnswers if step is ClearSolutions else step for step in generator.preprocessors
-        ]
-        convert(generator, advice=f"Mend {source / notebook}, and run this again.")
+        errors = ErrorLog()
+        generator.log = logging.Logger("nbgrader", level=logging.ERROR)
+        generator.log.addHandler(errors)
+        try:
+            generator.start()
+        except NbGraderException:
+            advice = f"Mend {source / notebook}, and run this again."
+            raise ValueError("\n".join([*errors.lines, "", advice])) from None
         if assignment.handout.exists():
             shutil.rmtree(assignment.handout)
         assignment.handout.parent.mkdir(exist_ok=True)

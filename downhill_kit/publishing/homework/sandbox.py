@@ -1,6 +1,7 @@
 """Running Python in bubblewrap, with no network, none of the teacher's files, and limits."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,12 +19,36 @@ import psutil
 FOLDER_BYTES = 100 * 2**20
 MOST_PROCESSES = 32
 MOST_OUTPUT_BYTES = 20 * 2**20
-LOOK_SECONDS = 0.25
+POLL_SECONDS = 0.25
 TRIAL_SECONDS = 120
 HANDOUT = "/handout"
 PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg")
 SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/alternatives")
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+
+NO_SANDBOX = """\
+Nothing was graded. Students' code is run in a sandbox, and {fault}
+
+{cure}
+
+With no sandbox, a submission could read, change or send away any file of yours.
+To accept that risk, add --unsafe-no-sandbox."""
+INSTALL = "It needs Linux or WSL, and version 0.8 or later: sudo apt install bubblewrap"
+APPARMOR = """\
+That is how AppArmor stops it, on Ubuntu 24.04 and later. Load Ubuntu's profile for bubblewrap,
+which leaves the restriction on for other programs:
+    sudo apt install apparmor-profiles
+    sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
+    sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"""
+CONTAINER = """\
+It is not allowed to make its namespaces. That is usual inside a container, such as Docker's.
+Grade outside the container, or in a virtual machine. Do not use --privileged, which would open
+the host to the container. If this is no container, ask for user namespaces to be turned on."""
+CURES = {  # by what bubblewrap says
+    "setting up uid map|RTM_NEWADDR": APPARMOR,
+    "new namespace|Can't mount proc|Failed to make / slave|pivot_root": CONTAINER,
+    "Unknown option": "This bubblewrap is too old. Install version 0.8 or later.",
+}
 
 
 class Limit(Enum):
@@ -32,9 +57,9 @@ class Limit(Enum):
     PROCESSES = auto()
 
 
-class Ended(NamedTuple):
-    output: str
-    complaint: str  # its standard error
+class Completed(NamedTuple):
+    stdout: str
+    stderr: str
     status: int
     limit: Limit | None  # the one for which it was stopped
 
@@ -52,15 +77,21 @@ class Sandbox:
     def handout_inside(self) -> str:
         return HANDOUT if self.enabled else str(self.handout)
 
-    def fault(self) -> str | None:
-        """Why a kernel could not be run, if it could not."""
-        if self.enabled and not shutil.which("bwrap"):
-            return "bubblewrap is not installed"
+    def try_out(self) -> None:
+        """Raise a ValueError with the cause and its cure, if Python cannot run in the sandbox."""
+        if not self.enabled:
+            return
+        if not shutil.which("bwrap"):
+            raise ValueError(NO_SANDBOX.format(fault="bubblewrap is not installed.", cure=INSTALL))
         deadline = time.monotonic() + TRIAL_SECONDS
-        ended = self.run(["-c", "import zmq"], given="", deadline=deadline)
-        return f"it would not start ({ended.complaint.strip()})" if ended.status else None
+        trial = self.run(["-c", "import zmq"], given="", deadline=deadline)
+        if trial.status:
+            fault = f"bubblewrap is installed, but failed:\n    {trial.stderr.strip()}"
+            cures = (cure for sign, cure in CURES.items() if re.search(sign, trial.stderr))
+            cure = next(cures, "No cause of that is known. Try another Linux computer.")
+            raise ValueError(NO_SANDBOX.format(fault=fault, cure=cure))
 
-    def run(self, arguments: list[str], given: str, deadline: float) -> Ended:
+    def run(self, arguments: list[str], given: str, deadline: float) -> Completed:
         """Run Python with these arguments, in an empty folder, with `given` as its input."""
         with (
             TemporaryDirectory(ignore_cleanup_errors=True) as folder,
@@ -85,14 +116,17 @@ class Sandbox:
                 _kill(process)
             stdout.seek(0)
             stderr.seek(0)
-            output = stdout.read(MOST_OUTPUT_BYTES).decode(errors="replace")
-            complaint = stderr.read(MOST_OUTPUT_BYTES).decode(errors="replace")
-            return Ended(output, complaint, process.returncode, limit)
+            return Completed(
+                stdout.read(MOST_OUTPUT_BYTES).decode(errors="replace"),
+                stderr.read(MOST_OUTPUT_BYTES).decode(errors="replace"),
+                process.returncode,
+                limit,
+            )
 
     def _watch(self, process: subprocess.Popen[bytes], deadline: float) -> Limit | None:
         while not self.cancelled.is_set():
             with suppress(subprocess.TimeoutExpired):
-                process.wait(LOOK_SECONDS)
+                process.wait(POLL_SECONDS)
                 return None
             family = _descendants(process)
             if time.monotonic() > deadline:

@@ -38,6 +38,16 @@ for _ in range(tries):
     {update}
 return theta, alpha
 """
+NOT_UNDONE = """
+present = maths.cost(X, y, theta)
+for _ in range(tries):
+    theta = maths.step(X, y, theta, alpha)
+    cost = maths.cost(X, y, theta)
+    if cost >= present:
+        alpha /= 2
+    {update}
+return theta, alpha
+"""
 MENDED = CAREFUL.format(update="present = maths.cost(X, y, theta)")
 REMEMBERS_A_REFUSAL = "present = maths.cost(X, y, new); continue"
 ADAGRAD = "s = sums + grad**2\nreturn theta - alpha * grad / {divisor}, s"
@@ -95,6 +105,8 @@ FUNCTIONS = {
             "careful_descent(X, y, theta, alpha, tries)",
             ("return maths.gradient_descent(X, y, theta, alpha, tries)[0], alpha", 0),
             (CAREFUL.format(update=""), 2, "compared with the first cost"),
+            (NOT_UNDONE.format(update="present = cost"), 2, "still taken"),
+            (NOT_UNDONE.format(update="present = min(present, cost)"), 2, "still taken"),
             (MENDED.replace(">=", ">"), 2, "does not lower it"),
             (MENDED.replace("continue", REMEMBERS_A_REFUSAL), 2, "θ and its cost as they were"),
             ("first = alpha" + MENDED.replace("/= 2", "= first / 2"), 2, "halve the present α"),
@@ -191,13 +203,13 @@ def towns_numbers(student, code):
 
     left, sizes, _ = np.linalg.svd(features - features.mean(axis=0), full_matrices=False)
 
-    def training_miss(lam):
+    def training_error(lam):
         fitted = left @ (sizes**2 / (sizes**2 + lam) * (left.T @ (y - y.mean())))
         return np.linalg.norm(y - y.mean() - fitted)
 
     return {
-        "new_town_error": np.sqrt(squares.min() / len(y)),
-        "costly_lam": brentq(lambda lam: training_miss(lam) - 1.2 * training_miss(0), 0, 1e6),
+        "error_saved": np.ptp(np.sqrt(squares / len(y))),
+        "costly_lam": brentq(lambda lam: training_error(lam) - 1.2 * training_error(0), 0, 1e6),
     }
 
 

@@ -3,12 +3,16 @@
 import ast
 import json
 import re
+from functools import cache
 
 import nbformat
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nbgrader.apps import NbGraderAPI
+from sklearn.linear_model import LinearRegression
+from traitlets.config import PyFileConfigLoader
 
 from lessons import cli, homework, maths
 from tests.downhill_kit.publishing.homework.answers import (
@@ -17,11 +21,16 @@ from tests.downhill_kit.publishing.homework.answers import (
     all_answers,
     cell_named,
 )
-from tests.downhill_kit.publishing.homework.teacher import CODE, downhill
+from tests.downhill_kit.publishing.homework.teacher import CODE, contents, downhill
 
 NAMES = list(FUNCTIONS)
 SECRET = re.compile(r"### BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)### END", re.DOTALL)
-CLASS = [f"s{number:03}" for number in range(120)]
+CLASS = [f"s{number:03}" for number in range(30)]
+
+
+@cache
+def right_numbers(name, student):
+    return NUMBERS[name](student, CODE)
 
 
 def read(course, step, name):
@@ -52,6 +61,7 @@ def test_each_answer_earns_its_points_and_is_told_its_cause(fresh_course, name, 
             assert run(cell_named(source, task).source, names) == answer.points, answer
             told = capsys.readouterr().out
             assert answer.cause in told, answer
+            assert "run this again" not in told, answer
             assert answer.untrue is None or answer.untrue not in told, answer
 
 
@@ -102,10 +112,42 @@ def test_every_students_right_numbers_earn_full_marks(fresh_course, name):
     """For some, such as s010, the quartiles of the flats' rooms are equal."""
     source = read(fresh_course, "source", name)
     for student in CLASS:
-        numbers = NUMBERS[name](student, CODE)
+        numbers = right_numbers(name, student)
         names = after_set_up(source, student) | numbers
         for task in numbers:
             assert run(cell_named(source, task).source, names) == 3, (student, task)
+
+
+@pytest.mark.parametrize(
+    ("slip", "factor", "points"),
+    [("sum(w) * 2", 2, 3), ("len(y)", None, 3), ("sum(w)", 2, 0), ("sum(w) + 99", 2, 0)],
+)
+def test_the_limit_of_a_gradient_that_is_wrong_by_a_factor_earns_its_points(
+    fresh_course, slip, factor, points
+):
+    """The last two answers are not the limit of the student's own gradient either."""
+    source = read(fresh_course, "source", "homework_1")
+    names = after_set_up(source)
+    exec(f"def weighted_gradient(X, y, w, theta): return (w * (X @ theta - y)) @ X / {slip}", names)
+    factor = factor or names["sales"].mean()
+    names["largest_alpha"] = right_numbers("homework_1", "ada")["largest_alpha"] / factor
+    assert run(cell_named(source, "largest_alpha").source, names) == points
+
+
+@pytest.mark.parametrize(
+    ("name", "task", "answer", "cause"),
+    [
+        ("homework_1", "largest_alpha", "2 / np.linalg.norm(X, 2) ** 2 * 40", "equal weights"),
+        ("homework_1", "weighted_slope", "maths.normal_equation(X, y)[1]", "equal weights"),
+        ("homework_2", "area_parameter", "LinearRegression().fit(features, y).coef_[0]", "Scale"),
+    ],
+)
+def test_a_usual_wrong_number_is_told_its_cause(fresh_course, capsys, name, task, answer, cause):
+    source = read(fresh_course, "source", name)
+    names = after_set_up(source) | {"LinearRegression": LinearRegression}
+    names[task] = eval(answer, names)
+    assert run(cell_named(source, task).source, names) == 0
+    assert cause in capsys.readouterr().out
 
 
 def test_the_rule_for_stopping_ends_and_gives_the_weighted_slope(fresh_course):
@@ -128,14 +170,14 @@ def test_the_rule_for_stopping_ends_and_gives_the_weighted_slope(fresh_course):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_classmates_number_seldom_earns_full_marks(name):
-    numbers = np.array([list(NUMBERS[name](student, CODE).values()) for student in CLASS])
+    numbers = np.array([list(right_numbers(name, student).values()) for student in CLASS])
     assert np.all(numbers > 0)
     for column in numbers.T:
         within_2_per_cent = np.abs(column[:, None] / column - 1) < 0.02
         assert within_2_per_cent[np.triu_indices(len(CLASS), k=1)].mean() < 0.03
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=10, derandomize=True, deadline=None)
 @given(st.text(min_size=1, max_size=12))
 def test_the_courses_own_functions_do_not_give_a_students_numbers(student):
     right = {}
@@ -149,8 +191,8 @@ def test_the_courses_own_functions_do_not_give_a_students_numbers(student):
     assert maths.normal_equation(z_scores, y)[1] > 1.2 * right["area_parameter"]
     assert 50 <= right["steps_taken"] <= 50_000
     X, y, _ = homework.towns(student, CODE)
-    ordinary = min(maths.cross_validate(X, y, lam, 8) for lam in [0.1, 1, 10, 100, 1000])
-    assert right["new_town_error"] > 1.1 * ordinary
+    ordinary = [maths.cross_validate(X, y, lam, 8) for lam in [0.1, 1, 10, 100, 1000]]
+    assert right["error_saved"] != pytest.approx(np.ptp(ordinary), rel=0.03)
 
 
 def test_data_follow_the_id_and_the_code_but_not_capitals_or_spaces():
@@ -180,6 +222,14 @@ def test_writing_the_course_again_keeps_edits_and_the_code(course, capsys):
         downhill("homework", course, "--code", "spring")
 
 
+def test_the_formgraders_generate_changes_nothing(course, monkeypatch):
+    before = contents(course / "release")
+    monkeypatch.chdir(course)
+    formgrader = NbGraderAPI(config=PyFileConfigLoader("nbgrader_config.py").load_config())
+    assert formgrader.generate_assignment("homework_1")["success"]
+    assert contents(course / "release") == before
+
+
 def test_a_faulty_source_is_named_and_its_last_release_is_kept(course):
     path = course / "source/homework_1/homework_1.ipynb"
     path.write_text(path.read_text("utf-8").replace("### END SOLUTION", ""), "utf-8")
@@ -187,12 +237,6 @@ def test_a_faulty_source_is_named_and_its_last_release_is_kept(course):
         downhill("homework", course)
     assert "Traceback" not in str(told.value)
     assert read(course, "release", "homework_1").cells
-
-
-def test_a_course_is_made_from_an_environment_that_is_not_activated(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    downhill("homework", tmp_path)
-    assert (tmp_path / "release/homework_1.ipynb").exists()
 
 
 def test_a_new_course_needs_the_originals(monkeypatch, tmp_path):

@@ -15,12 +15,12 @@ from IPython.display import display
 from IPython.utils.capture import capture_output
 
 from ... import checking
-from . import VERDICT
+from . import RESULT_TYPE
 
 LIBRARIES = ("builtins", "numpy")
 
 
-class Marker:
+class HiddenTests:
     def __init__(self, student_id: str, set_up: list[str], packages: list[str]) -> None:
         """Make this before any of the student's code has run."""
         self.students_names = vars(sys.modules["__main__"])
@@ -31,6 +31,7 @@ class Marker:
         # A test looks among its own names, then Python's, and only then the student's.
         self.fallback = dict(vars(builtins))
         self.names = self._names_for(student_id)
+        self.to_retry: dict[str, dict[str, Any]] = {}  # a test's source, and the names that it had
 
         self.packages = packages
         self.modules = _loaded([*packages, *LIBRARIES])
@@ -44,25 +45,40 @@ class Marker:
         if any("STUDENT_ID" in _names_in(source) for source in self.set_up):
             typed = str(self.students_names.get("STUDENT_ID", "")).strip()
         self._undo_replacements()
-        display({VERDICT: {"token": token, "id": typed}}, raw=True)
+        display({RESULT_TYPE: {"token": token, "id": typed}}, raw=True)
         if typed:
             self.names = self._names_for(typed)
 
-    def test(self, visible: str, source: str, token: str) -> None:
+    def run(self, visible: str, source: str, most: float, token: str) -> None:
         """Run a test cell. A test earns nothing unless this gets as far as showing its token."""
         with suppress(Exception), capture_output():  # The student's cells may use its names.
             exec(visible, self.students_names)
+        self.to_retry[source] = dict(self.names)
+        try:
+            if self._score(source, self.names, most, token) == most:
+                del self.to_retry[source]
+        except KeyboardInterrupt:  # It ran out of time, and would again.
+            del self.to_retry[source]
+            raise
+
+    def retry(self, source: str, most: float, token: str) -> None:
+        """Run a test that lost points again, now that all the student's cells have run."""
+        if source in self.to_retry:
+            self._score(source, self.to_retry[source], most, token)
+
+    def _score(self, source: str, names: dict[str, Any], most: float, token: str) -> float:
         self._undo_replacements()
         self.fallback.update(self.students_names | vars(builtins))
-        value = _evaluate(source, self.names)
-        points = None  # all of them
+        value = _evaluate(source, names)
+        points = most
         if isinstance(value, checking.Result):
             display(value)
         if isinstance(value, Real) and not isinstance(value, bool):
             points = float(value)
         elif value is not None and not value:
             points = 0.0
-        display({VERDICT: {"token": token, "points": points}}, raw=True)
+        display({RESULT_TYPE: {"token": token, "points": points}}, raw=True)
+        return points
 
     def _names_for(self, student_id: str) -> dict[str, Any]:
         names = {"__builtins__": self.fallback, "__name__": "tests", "STUDENT_ID": student_id}
