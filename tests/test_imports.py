@@ -99,4 +99,15 @@ def test_the_server_extension_loads_no_drawing_library():
 def test_the_notebooks_names_load_no_file_reader_and_no_pyplot():
     loaded = libraries_loaded_by("from lessons import *")
     assert "lessons.labs" in loaded
-    assert not {"openpyxl", "pandas", "sklearn", "scipy", "matplotlib.pyplot"} & loaded
+    assert (
+        not {
+            "openpyxl",
+            "xlrd",
+            "charset_normalizer",
+            "pandas",
+            "sklearn",
+            "scipy",
+            "matplotlib.pyplot",
+        }
+        & loaded
+    )

@@ -1,7 +1,7 @@
 """Reading and writing a user's files.
 
 The reader has four steps: open the file (`opening`), find the block of data (`block`, `totals`),
-type each chosen column (`columns`), and report (`report`). `sheet` takes them in that order.
+type each chosen column (`columns`, `features`), and report (`report`). `sheet` takes them in order.
 It has one rule: when two readings are plausible and would give different numbers, it raises a
 `Refusal` that names both, and the argument that settles it.
 """

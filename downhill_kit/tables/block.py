@@ -7,7 +7,8 @@ there, and any other row is a remark.
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import islice, pairwise, zip_longest
+from itertools import islice, pairwise, takewhile, zip_longest
+from math import inf
 
 from .cells import BOUND, CURRENCY, MEASURE, form_of, is_gap, is_value, is_word, value_of
 from .opening import COMMENT, SAMPLE_ROWS, Row, Rows, Source
@@ -81,18 +82,23 @@ class Sample:
                     words.append(cell)
         return values, words
 
-    def is_data(self, row: Row) -> bool:
-        values, words = self.values_and_words(row)
-        fits = len(row) == self.width or not self.is_aligned
-        return fits and self.is_full(row) and bool(values) and all(map(BOUND.match, words))
+    def fits(self, row: Row) -> bool:
+        cells = len(_without_hash(row, self))
+        return self.is_full(row) and (cells == self.width or not self.is_aligned)
+
+    def has_shape_of_data(self, row: Row) -> bool:
+        return self.fits(row) and bool(self.values_and_words(row)[0])
+
+    def words_in(self, row: Row) -> Row:
+        """Its words in the columns of values, less bounds such as <0.1, which data may have."""
+        return [word for word in self.values_and_words(row)[1] if not BOUND.match(word)]
 
 
 def find_block(source: Source, header: int | None, last_row: int | None) -> Block:
     """`header` is the number of the row of names: 0 if there is none, and None to look for it."""
     numbers = source.rows.numbers
-    rows = source.rows.only(
-        (numbers >= (header or 0)) & (numbers <= (last_row or numbers.max(initial=0)))
-    )
+    is_in_range = (numbers >= (header or 0)) & (numbers <= (last_row or inf))
+    rows = source.rows.only(is_in_range)
     if header and header not in rows.numbers:
         raise ValueError(f"header={header!r} is not a row that holds anything. Rows count from 1.")
     if not len(rows):
@@ -112,8 +118,8 @@ def find_block(source: Source, header: int | None, last_row: int | None) -> Bloc
 
     valueless = _valueless_rows(rows, sample, named)
     remarks = {n: row for n, row in valueless.items() if _is_remark(row, sample, named, titles)}
-    if not header:
-        remarks |= _titles_above_data(sample)
+    if not header and sample.forms:  # Only the first row of data shows where the titles end.
+        remarks |= takewhile(lambda item: not sample.has_shape_of_data(item[1]), rows.items())
     if last_row is None:
         _refuse_second_table(rows.without(list(valueless)), valueless, sample, named)
     rows = rows.without(list(remarks))
@@ -157,7 +163,8 @@ def _find_header(rows: Rows, sample: Sample) -> int:
     """The number of the row of names, or 0 if there is none."""
     if sample.usual_cells < 2:
         raise ValueError("A table needs two columns or more, with rows of numbers. None was found.")
-    data = [number for number, row in sample.rows.items() if sample.is_data(row)][:ROWS_COMPARED]
+    shaped = [number for number, row in sample.rows.items() if sample.has_shape_of_data(row)]
+    data = [number for number in shaped if not sample.words_in(sample.rows[number])]
     first = data[0] if data else max(sample.rows) + 1
     above = dict(rows.only(rows.numbers < first).items())
     ranks = {number: _rank(row, sample) for number, row in above.items() if _is_names(row, sample)}
@@ -166,16 +173,12 @@ def _find_header(rows: Rows, sample: Sample) -> int:
         return header
 
     # The first row of numbers may itself be names: years, say, or doses.
-    top, *below = (sample.rows[number] for number in data)
+    top, *below = (sample.rows[number] for number in data[:ROWS_COMPARED])
     if _numbers_are_names(top, below):
         return first
     if header:
         return header
-    doubtful = [
-        number
-        for number in sample.rows
-        if number < first and _has_shape_of_data(above[number], sample)
-    ]
+    doubtful = [n for n in shaped if n < first and len(above[n]) >= sample.width]
     if _numbers_may_be_names(top, below):
         doubtful.append(first)
     if doubtful:
@@ -187,18 +190,13 @@ def _find_header(rows: Rows, sample: Sample) -> int:
     return 0
 
 
-def _has_shape_of_data(row: Row, sample: Sample) -> bool:
-    fits = len(row) == sample.width or not sample.separator
-    return fits and sample.is_full(row) and sample.has_value(row)
-
-
 def _is_names(row: Row, sample: Sample) -> bool:
     if _is_aside(row) and len(_without_hash(row, sample)) != sample.width:
         return False
     values, words = sample.values_and_words(row)
     has_words = len(words) > len(values) or (bool(words) and all(map(YEAR.fullmatch, values)))
     # Names are fewer than the cells if commas that belong to numbers have split those cells.
-    is_unpadded = _filled(row) == len(row) > 1 and not sample.is_aligned
+    is_unpadded = len(row) > 1 and all(row) and not sample.is_aligned
     return has_words and (sample.is_full(row) or is_unpadded)
 
 
@@ -206,14 +204,9 @@ def _rank(row: Row, sample: Sample) -> tuple[int, ...]:
     """The likeliest names are not units or a comment, and tell the most columns apart."""
     values, words = sample.values_and_words(row)
     are_units = 2 * sum(bool(UNIT.fullmatch(word)) for word in words) >= len(words)
-    return (
-        sample.is_full(row),
-        not values,
-        not are_units,
-        not _is_aside(row),
-        len(words),
-        len(set(words)),
-    )
+    named_columns = len(sample.values_and_words(["", *row[1:]])[1])  # The corner may be empty.
+    is_plain = not values and not are_units
+    return sample.fits(row), is_plain, not _is_aside(row), named_columns, len(set(words))
 
 
 def _names_every_column(row: Row, sample: Sample) -> bool:
@@ -245,7 +238,7 @@ def _numbers_may_be_names(row: Row, below: list[Row]) -> bool:
         return not all(map(_is_run_of_years, below))
     if not rises or not all(map(str.isdecimal, row)):
         return False
-    alone_is_even = len(steps) > 1 == len(set(steps)) and steps not in map(_steps, below)
+    alone_is_even = len(steps) > 1 and len(set(steps)) == 1 and steps not in map(_steps, below)
     alone_is_whole = not any(cell.isdecimal() for other in below for cell in other)
     return alone_is_even or alone_is_whole
 
@@ -259,8 +252,10 @@ def _without_hash(row: Row, sample: Sample) -> Row:
 def _titles(named: Row, sample: Sample) -> Row:
     """A title, perhaps empty, for each cell of a row. There are none if the words do not fit."""
     named = _without_hash(named, sample)
-    if not named or not sample.separator:
-        return named and named + [""] * (sample.width - len(named))
+    if not named:
+        return []
+    if not sample.separator:
+        return named + [""] * (sample.width - len(named))
     # R gives no title to its row names. With commas, 1,234 is the likelier cause of a spare cell.
     if sample.width == len(named) + 1 and sample.separator != ",":
         labels = [row[0] for row in sample.rows.values() if len(row) == sample.width and row[-1]]
@@ -268,17 +263,6 @@ def _titles(named: Row, sample: Sample) -> Row:
         if are_distinct and (labels[0] in ("0", "1") or is_word(labels[0])):
             return ["", *named]
     return [] if sample.is_aligned and sample.width not in (0, len(named)) else named
-
-
-def _titles_above_data(sample: Sample) -> dict[int, Row]:
-    """With no names, only the first row that has the data's shape shows where the titles end."""
-    titles: dict[int, Row] = {}
-    for number, row in sample.rows.items():
-        fits = len(row) == sample.width or not sample.is_aligned
-        if fits and sample.is_full(row) and sample.has_value(row):
-            return titles
-        titles[number] = row
-    return {}
 
 
 def _valueless_rows(rows: Rows, sample: Sample, named: Row) -> dict[int, Row]:
@@ -298,13 +282,9 @@ def _valueless_rows(rows: Rows, sample: Sample, named: Row) -> dict[int, Row]:
     return found
 
 
-def _words_in(row: Row, sample: Sample) -> Row:
-    return [word for word in sample.values_and_words(row)[1] if not BOUND.match(word)]
-
-
 def _is_heading(row: Row, sample: Sample, named: Row) -> bool:
     """Whether a valueless row is names. A single word may only be a slip in a row of data."""
-    return row == named or len(_words_in(row, sample)) > 1 or _is_run_of_years(row)
+    return row == named or len(sample.words_in(row)) > 1 or _is_run_of_years(row)
 
 
 def _is_remark(row: Row, sample: Sample, named: Row, titles: Row) -> bool:
@@ -312,7 +292,7 @@ def _is_remark(row: Row, sample: Sample, named: Row, titles: Row) -> bool:
     misfits = len(row) != len(titles) if sample.is_aligned else any(row[len(titles) :])
     if misfits or _is_aside(row) or _is_heading(row, sample, named):
         return True
-    words = _words_in(row, sample)
+    words = sample.words_in(row)
     if len(sample.forms) == 1 and _filled(row) > 1:  # Then the word is a slip, or a unit.
         return any(map(UNIT.fullmatch, words))
     return bool(words)
@@ -325,9 +305,8 @@ def _refuse_second_table(data: Rows, valueless: dict[int, Row], sample: Sample, 
         if not 0 < following < len(data) or _is_aside(row):
             continue
         before, after = data.numbers[following - 1 : following + 1].tolist()
-        is_by_a_blank = any(
-            n not in valueless and before < n < after for n in (number - 1, number + 1)
-        )
+        neighbours = {number - 1, number + 1} - {before, after}
+        is_by_a_blank = any(other not in valueless for other in neighbours)
         if row == named:  # as on each page of a report, if it stands alone
             begins_a_table = after - before > 2
         else:

@@ -7,7 +7,7 @@ columns have been read, so a cell that cannot be read is refused later, and only
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum
@@ -29,7 +29,6 @@ from .cells import (
     MARKS,
     MONTH_AND_SHORT_YEAR,
     ORDERS,
-    UNCALCULATED,
     bare_value,
     date_parts,
     form_of,
@@ -45,7 +44,6 @@ from .cells import (
 from .opening import SAMPLE_ROWS, Mask, Rows
 from .report import FAR, Choice, Refusal, quoted, some_rows
 
-MAX_LEVELS = 30
 EPOCH = datetime(2000, 1, 1)
 DAYS_IN_FIFTY_YEARS = 18_262
 DAY_AND_MONTH = re.compile(r"\d\d?\.\d\d?\.?")  # 15.01 may be a date, and 18.30 a time
@@ -137,7 +135,8 @@ def name_columns(block: Block) -> list[Column]:
 
 
 def _cells_at(place: int, heading: list[list[str]]) -> list[str]:
-    return [row[place] for row in heading if 1 < len(row) > place and row[place]]
+    """A row of one cell is a title for the whole table, and names no column."""
+    return [row[place] for row in heading if len(row) > max(place, 1) and row[place]]
 
 
 def _kind_of(sample: list[str]) -> Kind:
@@ -353,7 +352,7 @@ def _gap_words(column: Column, words: list[str], options: Options) -> set[str]:
     gaps = usual | set(map(_as_seen, options.missing)).intersection(words)
     lookalikes = [word for word in words if folded(word) in listed and word not in gaps]
     if lookalikes and options.spellings is None:
-        raise _spellings_refusal(column, listed[folded(lookalikes[0])], lookalikes[0])
+        raise spellings_refusal(column, listed[folded(lookalikes[0])], lookalikes[0])
     return gaps.union(lookalikes) if options.spellings == "merge" else gaps
 
 
@@ -364,7 +363,7 @@ def _na_may_be_a_code(words: list[str]) -> bool:
     return "NA" in words and 2 * len(codes) > len(others)
 
 
-def _spellings_refusal(column: Column, one: str, other: str) -> Refusal:
+def spellings_refusal(column: Column, one: str, other: str) -> Refusal:
     return Refusal(
         f"In column {column.name!r}, {quoted(other)} looks like {quoted(one)}.",
         "spellings",
@@ -412,103 +411,3 @@ def _sentinels(values: Array) -> list[float]:
         if is_outermost and (is_only_negative or is_far):
             codes.append(int(end) if end.is_integer() else float(end))
     return codes
-
-
-@dataclass(frozen=True)
-class Encoder:
-    """How a reading becomes columns of X. It is kept, so that new rows are treated the same."""
-
-    name: str
-    kind: Kind
-    style: str | None = None
-    unit: str = ""
-    levels: Sequence[str] = ()  # the words of a column of text
-    keeps_spellings: bool = False
-    first_day: float = 0
-
-    @classmethod
-    def fitted_to(cls, reading: Reading, kept: Mask, spellings: str | None) -> "Encoder":
-        name = reading.column.name
-        if reading.kind is Kind.WORDS:
-            levels = _levels(reading, kept, spellings)
-            return cls(name, Kind.WORDS, levels=levels, keeps_spellings=spellings == "keep")
-        first_day = np.fmin.reduce(reading.values[kept]) if reading.kind is Kind.DATES else 0
-        return cls(name, reading.kind, reading.style, reading.unit, first_day=float(first_day))
-
-    @property
-    def features(self) -> list[str]:
-        """A text column has no indicator for its first level, which the intercept stands for."""
-        if self.kind is Kind.WORDS:
-            return [f"{self.name} = {level}" for level in self.levels[1:]]
-        return [self.name]
-
-    def levels_in(self, reading: Reading) -> NDArray[np.integer]:
-        """For each cell of a column of text, the place of its level, or -1 if it has none."""
-        exact = {level: place for place, level in enumerate(self.levels)}
-        loose = {folded(level): place for level, place in exact.items()}
-        if self.keeps_spellings:  # Excel still writes TRUE where pandas writes True.
-            loose = {word: place for word, place in loose.items() if word in ("true", "false")}
-        places = [exact.get(word, loose.get(folded(word), -1)) for word in reading.words]
-        return np.array(places)[reading.values.astype(int)]
-
-    def encode(self, reading: Reading, kept: Mask) -> NDArray[Any]:
-        """The kept rows, with a column for each feature."""
-        if self.kind is Kind.WORDS:
-            return self.levels_in(reading)[kept, None] == np.arange(1, len(self.levels))
-        _refuse_strays(reading, kept)
-        units = {self.unit, reading.unit}
-        if len(units) == 2 and ("" not in units or "%" in units):
-            raise ValueError(
-                f"Column {self.name!r} has {reading.unit or 'no unit'} here, and had "
-                f"{self.unit or 'no unit'} in the rows that were fitted. Use one unit in both."
-            )
-        return reading.values[kept, None] - self.first_day
-
-    def notes(self) -> list[str]:
-        if self.kind is Kind.DATES:
-            since = date_in_words(self.first_day)
-            return [f"{self.name!r} holds dates, so it is days since {since}."]
-        if self.kind is Kind.WORDS:
-            first, *others = self.levels
-            return [
-                f"{self.name!r} holds text, so it became indicator columns (1 for yes, 0 for no) "
-                f"for {quoted(*others)}. Each is measured against {quoted(first)}."
-            ]
-        return []
-
-
-def _levels(reading: Reading, kept: Mask, spellings: str | None) -> list[str]:
-    """The different words in the kept rows. Of merged spellings, the commonest stands for all."""
-    uses = np.bincount(reading.values[kept].astype(int))
-    commonest_first = np.argsort(-uses, stable=True)[: np.count_nonzero(uses)]
-    by_key: dict[str, str] = {}
-    for word in (reading.words[place] for place in commonest_first):
-        level = by_key.setdefault(word if spellings == "keep" else folded(word), word)
-        if level != word and spellings is None:  # a slip in "Petrol", but not in the gene "Aa"
-            raise _spellings_refusal(reading.column, level, word)
-    levels = sorted(by_key.values())
-    if not 2 <= len(levels) <= MAX_LEVELS or len(levels) == kept.sum():
-        raise ValueError(
-            f"Column {reading.column.name!r} holds text, such as {quoted(levels[0])}, with "
-            f"{len(levels):,} different values. To be a feature it needs 2 to {MAX_LEVELS}, shared "
-            "between rows. Leave it out, or write it as plain numbers."
-        )
-    return levels
-
-
-def _refuse_strays(reading: Reading, kept: Mask) -> None:
-    strays = kept & ~np.isfinite(reading.values)
-    if not strays.any():
-        return
-    column = reading.column
-    rows = some_rows(column.rows.numbers[strays])
-    cell = column.cells[strays.argmax()]
-    if cell == UNCALCULATED:
-        raise ValueError(
-            f"Column {column.name!r} has formulas with no saved value in {rows}. "
-            "Open the file in a spreadsheet, and save it again."
-        )
-    raise ValueError(
-        f"Column {column.name!r} must hold {reading.kind.value}, all written one way, and does "
-        f"not in {rows}: the first is {quoted(cell)}. Correct or empty such cells."
-    )

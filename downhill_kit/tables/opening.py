@@ -85,10 +85,15 @@ class Rows:
         text = np.dtypes.StringDType()
         cells = [np.array([""], dtype=text)]
         sizes = [np.empty((0, 2), dtype=np.int32)]
+        characters = 0
         while batch := list(islice(numbered_rows, BATCH_ROWS)):
             if any(any(row[MAX_COLUMNS:]) for _, row in batch):
                 raise Unreadable(f"It has more than {MAX_COLUMNS:,} columns. Save fewer of them.")
-            cells.append(np.array([cell for _, row in batch for cell in row], dtype=text))
+            flat = [cell for _, row in batch for cell in row]
+            characters += len(flat) + sum(map(len, flat))
+            if characters > MAX_BYTES:  # A small workbook can use one long text in every cell.
+                raise Unreadable(TOO_LARGE)
+            cells.append(np.array(flat, dtype=text))
             sizes.append(np.array([(number, len(row)) for number, row in batch], dtype=np.int32))
         numbers, widths = np.concatenate(sizes).T
         return cls(numbers, widths, 1 + np.cumsum(widths) - widths, np.concatenate(cells))

@@ -1,11 +1,8 @@
 """The reader's door: `read_sheet` opens a table once, and `load_table` also chooses its columns."""
 
 import os
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from itertools import islice
 from numbers import Integral, Real
 from pathlib import Path
@@ -17,7 +14,17 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from .block import Block, find_block
 from .cells import MARKS, ORDERS, normalized
-from .columns import EPOCH, Column, Encoder, Kind, Options, Reading, name_columns, read_columns
+from .columns import EPOCH, Column, Kind, Options, name_columns, read_columns
+from .features import (
+    Encoder,
+    Pick,
+    Picks,
+    choose,
+    complete_rows,
+    encode_all,
+    find_column,
+    usual_columns,
+)
 from .opening import (
     SAMPLE_ROWS,
     SEPARATORS,
@@ -34,18 +41,11 @@ from .report import Refusal, counted_rows, html_report, html_table, outlier_note
 from .table import Table, from_pair, is_frame, is_pair
 from .totals import remove_totals
 
-Pick = str | int
-Picks = Pick | Iterable[Pick] | None
 Missing = str | float | Iterable[str | float] | None
 
 PREVIEW_ROWS = 5
-UNUSED_LISTED = 30
 UNKNOWN_LISTED = 5
 SECONDS_A_DAY = 86_400
-FEWEST_COUNTED = 3  # rows, before 1, 2, 3 shows that a column only counts them
-WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0{1,2})?")
-ID_TITLE = re.compile(r"|#|id|no\.?|index|row|row ?names?|unnamed: 0|.*[ _]id", re.IGNORECASE)
-QUANTITY_TITLE = re.compile(r"[a-ctx-z]|[xX]\d|(?i:time|age|(year|month|week|day|hour)s?)")
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class Sheet:
         self.rows = block.rows.numbers
         self.notes = [*self.source.notes, *block.notes]
         has_fixed_roles = isinstance(data, Table) or is_pair(data)
-        self._usual = self.columns if has_fixed_roles else _usual_columns(self.columns)
+        self._usual = self.columns if has_fixed_roles else usual_columns(self.columns)
         self.sheets = list(self.source.sheets)
         self.names = tuple(column.name for column in self.columns)
         self.numeric = tuple(column.name for column in self._usual)
@@ -143,58 +143,7 @@ class Sheet:
         return html_table(self.names, zip(*cells, strict=True))
 
     def column(self, pick: Pick) -> Column:
-        """By position, or by a name that fits exactly, loosely, or in another row of headings."""
-        count = len(self.columns)
-        if isinstance(pick, int | np.integer) and -count <= pick < count:
-            return self.columns[pick]
-        if not isinstance(pick, str):
-            raise ValueError(f"No column {pick!r}. Give a name in quotes, or 0 to {count - 1}.")
-        wanted = normalized(pick)
-        found = (
-            [column for column in self.columns if column.name == pick]
-            or [column for column in self.columns if normalized(column.name) == wanted]
-            or [column for column in self.columns if wanted in map(normalized, column.other_names)]
-        )
-        if len(found) == 1:
-            return found[0]
-        names = {normalized(name): name for name in self.names}
-        nearest = [names[key] for key in get_close_matches(wanted, names, cutoff=0)]
-        raise ValueError(f"{self.file} has no column {pick!r}. The nearest names are {nearest}.")
-
-    def _choose(self, target: Pick | None, features: Picks) -> tuple[list[Column], list[str]]:
-        """The target's column and then those of the features, and notes on any defaults."""
-        notes = []
-        if isinstance(features, str) or not isinstance(features, Iterable | None):
-            features = [features]
-        inputs = [] if features is None else list(map(self.column, features))
-        spare = [column for column in self._usual if column not in inputs]
-        if target is not None:
-            output = self.column(target)
-        elif spare:
-            output = spare[-1]
-            notes.append(
-                f"No target= was given, so it is the last column of numbers, {output.name!r}."
-            )
-        else:
-            raise Refusal(f"{self.file} has no column of numbers left to predict.", "target")
-        if features is None:
-            inputs = [column for column in spare if column is not output]
-            notes.append("No features= were given, so they are the other columns of numbers.")
-        if not inputs:
-            raise Refusal(f"There is nothing to predict {output.name!r} from.", "features")
-        chosen = [output, *inputs]
-        name, uses = Counter(column.name for column in chosen).most_common(1)[0]
-        if uses > 1:
-            raise ValueError(f"{name!r} is chosen twice. Use it once, as the target or a feature.")
-        if unused := [self._described(column) for column in self.columns if column not in chosen]:
-            more = f" and {len(unused) - UNUSED_LISTED} more" if len(unused) > UNUSED_LISTED else ""
-            notes.append(f"Not used: {', '.join(unused[:UNUSED_LISTED])}{more}.")
-        return chosen, notes
-
-    def _described(self, column: Column) -> str:
-        if column.kind is not Kind.NUMBERS:
-            return f"{quoted(column.name)} ({column.kind.value})"
-        return quoted(column.name) + ("" if column in self._usual else " (row numbers)")
+        return find_column(pick, self.columns, self.file)
 
     def table(
         self,
@@ -208,16 +157,16 @@ class Sheet:
     ) -> "LoadedTable":
         """The chosen columns as numbers, as `load_table` gives them."""
         options = _options(decimal, dates, missing, spellings)
-        chosen, choice_notes = self._choose(target, features)
+        chosen, choice_notes = choose(target, features, self.columns, self._usual, self.file)
         kinds = {column: column.kind for column in chosen}
         if chosen[0].kind is Kind.WORDS:  # A target is never made into indicators.
             kinds[chosen[0]] = Kind.NUMBERS
         readings = read_columns(kinds, options, self.source.separator, self.columns, {})
-        kept, gaps_note = _complete_rows(readings, np.ones(len(self.rows), dtype=bool))
+        kept, gaps_note = complete_rows(readings, np.ones(len(self.rows), dtype=bool))
         if not kept.any():
             raise ValueError(f"No row of {self.file} is left. {gaps_note} Choose fuller columns.")
         encoders = [Encoder.fitted_to(reading, kept, spellings) for reading in readings]
-        values, names = _encode(encoders, readings, kept)
+        values, names = encode_all(encoders, readings, kept)
 
         notes = [*self.notes, *choice_notes, gaps_note or "No rows have missing values."]
         notes += [note for reading in readings for note in reading.notes]
@@ -243,60 +192,6 @@ class Sheet:
             _options=options,
             _unanswered=readings[0].gaps,
         )
-
-
-def _usual_columns(columns: list[Column]) -> list[Column]:
-    """The columns that are used when none are named. The last is the target."""
-    numbers = [column for column in columns if column.kind is Kind.NUMBERS]
-    has_names = any(column.title for column in columns)
-    if has_names and columns[0] in numbers and _is_row_id(columns[0], len(numbers) > 2):
-        numbers.remove(columns[0])
-    if len(numbers) > 1:
-        return numbers
-    return [column for column in columns if column.kind in (Kind.DATES, Kind.MEASURES)] + numbers
-
-
-def _is_row_id(column: Column, can_be_spared: bool) -> bool:
-    """Whether it has whole numbers, and is titled like `id` or merely counts the rows."""
-    wholes = [int(found[1]) for cell in column.sample if (found := WHOLE_NUMBER.fullmatch(cell))]
-    if len(wholes) < len(column.sample):
-        return False
-    if column.title.lower() == "no":  # It is also nitric oxide, whose readings do not only rise.
-        return wholes == sorted(set(wholes))
-    if ID_TITLE.fullmatch(column.title):
-        return True
-    counts = wholes[0] in (0, 1) and wholes == list(range(wholes[0], wholes[0] + len(wholes)))
-    is_quantity = QUANTITY_TITLE.fullmatch(column.title)
-    return can_be_spared and counts and len(wholes) >= FEWEST_COUNTED and not is_quantity
-
-
-def _complete_rows(readings: list[Reading], wanted: Mask) -> tuple[Mask, str]:
-    """Which of the wanted rows have no gap, and a note on the others, if there are any."""
-    kept = wanted.copy()
-    counts = []
-    for reading in readings:
-        kept &= ~reading.gaps
-        if count := np.count_nonzero(reading.gaps & wanted):
-            counts.append(f"{count:,} in {reading.column.name!r}")
-    if not counts:
-        return kept, ""
-    out = readings[0].column.rows.numbers[wanted & ~kept]
-    why = f"missing values ({', '.join(counts)})"
-    return kept, f"Left out {len(out):,} of {wanted.sum():,} rows for {why}: {some_rows(out)}."
-
-
-def _encode(
-    encoders: list[Encoder], readings: list[Reading], kept: Mask
-) -> tuple[Array, tuple[str, ...]]:
-    """The kept rows as an array, and the names of its columns."""
-    names = tuple(name for encoder in encoders for name in encoder.features)
-    values = np.empty((np.count_nonzero(kept), len(names)), order="F")
-    start = 0
-    for encoder, reading in zip(encoders, readings, strict=True):
-        stop = start + len(encoder.features)
-        values[:, start:stop] = encoder.encode(reading, kept)
-        start = stop
-    return values, names
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -430,7 +325,7 @@ class LoadedTable(Table):
             if is_same_form or encoder.kind is Kind.DATES
         }
         readings = read_columns(kinds, options, separator, sheet.columns, styles)
-        kept, gaps_note = _complete_rows(readings, wanted)
+        kept, gaps_note = complete_rows(readings, wanted)
         notes = [*notes, gaps_note, *(note for reading in readings for note in reading.notes)]
         for encoder, reading in zip(encoders.values(), readings, strict=True):
             if encoder.kind is not Kind.WORDS:
@@ -443,7 +338,7 @@ class LoadedTable(Table):
                     f"Left out {some_rows(sheet.rows[unknown])}, where {encoder.name!r} is "
                     f"{quoted(*words)}. The fit knows only {quoted(*encoder.levels)}."
                 )
-        X, features = _encode(list(encoders.values()), readings, kept)
+        X, features = encode_all(list(encoders.values()), readings, kept)
         dates = {
             encoder.name: sheet.columns.index(column)
             for column, encoder in encoders.items()

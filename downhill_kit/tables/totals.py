@@ -7,7 +7,7 @@ A row with both is taken out. With only one, the user is asked if a total is sti
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from math import isclose, isnan
 
 import numpy as np
@@ -67,9 +67,8 @@ def _find_totals(rows: Rows, categories: Collection[str]) -> tuple[list[int], li
     doubtful: set[int] = set()
     for label, places in places_by_label.items():
         way = "mean" if MEAN_LABEL.fullmatch(label) else "sum"
-        checks = [sums.checks(place, way) for place in places]
         at_foot = foot.issuperset(places)
-        if all(any(_adds_up(check, way) for check in row_checks) for row_checks in checks):
+        if all(sums.adds_up(place, way) for place in places):
             sure.update(places)
             continue
         if way == "mean":
@@ -77,7 +76,7 @@ def _find_totals(rows: Rows, categories: Collection[str]) -> tuple[list[int], li
         elif BARE_SUM.fullmatch(label) and (at_foot or len(places) > RARE_SHARE * len(rows)):
             is_likely = True
         else:  # Some of its numbers may be sums, beside a year or a share that is not.
-            is_likely = any("sum" in ways for check in checks[0] for ways in check)
+            is_likely = sums.has_a_sum(places[0])
         if is_likely:
             doubtful.update(places)
 
@@ -88,13 +87,6 @@ def _find_totals(rows: Rows, categories: Collection[str]) -> tuple[list[int], li
         doubtful |= foot
     doubtful.update(_unlabelled_sums(rows, not_data=sure | doubtful))
     return sorted(sure), sorted(doubtful - sure)
-
-
-def _adds_up(check: list[set[str]], way: str) -> bool:
-    """Beside its sums, a row of totals may give a mean."""
-    if way == "mean":
-        return all("mean" in ways for ways in check)
-    return all(check) and any("sum" in ways for ways in check)
 
 
 def _labels(rows: Rows) -> dict[int, str]:
@@ -146,22 +138,34 @@ class Sums:
         self._stops = sorted({-1, *not_data, len(rows)})  # A group lies between two of these.
         self._running: dict[tuple[int, str], tuple[Array, Array]] = {}
 
-    def checks(self, place: int, way: str) -> list[list[set[str]]]:
-        """For each group that the row may sum up, what each of its numbers is to that group."""
-        numbers = self._numbers(place)
-        groups = self._groups(place, way)
-        return [[self._ways(column, cell, group) for column, cell in numbers] for group in groups]
-
-    def is_all_sums(self, place: int) -> bool:
-        numbers = self._numbers(place)
-        return any(re.search("[1-9]", cell) for _, cell in numbers) and any(
-            all("sum" in self._ways(column, cell, group) for column, cell in numbers)
-            for group in self._groups(place, "sum")
+    def adds_up(self, place: int, way: str) -> bool:
+        """Whether its numbers all agree with one group. Beside sums, a total may give a mean."""
+        allowed = {way, "mean"}
+        return any(
+            all(ways & allowed for ways in numbers) and any(way in ways for ways in numbers)
+            for numbers in self._comparisons(place, way)
         )
 
-    def _numbers(self, place: int) -> list[tuple[int, str]]:
+    def has_a_sum(self, place: int) -> bool:
+        return any("sum" in ways for numbers in self._comparisons(place, "sum") for ways in numbers)
+
+    def is_all_sums(self, place: int) -> bool:
+        """A row of zeros is not, though it is the sum of other such rows."""
+        if not re.search("[1-9]", "".join(self._numbers(place).values())):
+            return False
+        return any(
+            all("sum" in ways for ways in numbers) for numbers in self._comparisons(place, "sum")
+        )
+
+    def _comparisons(self, place: int, way: str) -> Iterator[list[set[str]]]:
+        """For each group that the row may sum up, what each of its numbers is to that group."""
+        numbers = self._numbers(place).items()
+        for group in self._groups(place, way):
+            yield [self._ways(column, cell, group) for column, cell in numbers]
+
+    def _numbers(self, place: int) -> dict[int, str]:
         cells = enumerate(self._rows[place])
-        return [(column, cell) for column, cell in cells if form_of(cell) in ("number", "measure")]
+        return {column: cell for column, cell in cells if form_of(cell) in ("number", "measure")}
 
     def _groups(self, place: int, way: str) -> list[range]:
         """The rows just above, those just below, and all. Midway, a mean of all is only chance."""

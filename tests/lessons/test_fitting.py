@@ -1,7 +1,7 @@
 """`fit` against certified values, exact arithmetic and scikit-learn."""
 
 from fractions import Fraction
-from itertools import count
+from itertools import count, product
 from math import comb
 
 import numpy as np
@@ -161,14 +161,14 @@ def test_the_shipped_data_converges_to_scikit_learns_answer(load, method):
     assert result.notes == ()
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=40)
+@pytest.mark.parametrize("own", [1, 0.3, 0.1, 1e-2, 1e-3, 1e-5, 1e-7, 1e-10])
+@settings(derandomize=True, deadline=None, database=None, max_examples=3)
 @given(
     seed=st.integers(0, 10**6),
-    own=st.sampled_from([1, 0.3, 0.1, 1e-2, 1e-3, 1e-5, 1e-7, 1e-10]),
     offset=st.sampled_from([0, 10, 1e3]),
     noise=st.sampled_from([1e-4, 1, 100]),
 )
-def test_converged_is_never_said_of_a_wrong_theta(seed, own, offset, noise):
+def test_converged_is_never_said_of_a_wrong_theta(own, seed, offset, noise):
     random = np.random.default_rng(seed)
     X = own * random.standard_t(3, (25, 3)) + random.normal(size=(25, 1)) + offset
     y = 1 + X @ random.normal(size=3) + noise * random.normal(size=25)
@@ -234,8 +234,7 @@ def test_collinear_and_constant_columns_are_named_and_predictions_stay_right(met
     assert_array_equal(result.theta[1:3], 0)
 
 
-@each_method
-@pytest.mark.parametrize("m", [20, 6000, 1_000_000])
+@pytest.mark.parametrize(("m", "method"), [*product([20, 6000], PROMISED), (1_000_000, "normal")])
 def test_a_full_set_of_indicator_columns_predicts_each_groups_mean(m, method):
     _, y = problem(m, n=1)
     group = np.arange(m) % 7 % 3

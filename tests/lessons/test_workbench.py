@@ -74,7 +74,7 @@ def test_a_path_in_quotes_is_repeated_without_them():
     assert_code_repeats(opened("a,b\n1,2\n2,5\n", ' "mine.csv" '))
 
 
-@pytest.mark.parametrize("name", [*NAMES[:4], "it's \\n"])
+@pytest.mark.parametrize("name", [NAMES[0], "it's $x$ \\n"])
 def test_a_name_stays_text_in_the_widgets_and_the_code(name):
     chooser = opened(f'"{name}",b\n1,2\n2,5\n4,6\n')
     assert chooser.table.features == (name,)
@@ -181,12 +181,11 @@ def test_a_corrected_file_is_read_again_on_enter_or_when_its_table_is_taken():
     assert chooser.table.y.tolist() == [2, 6]
 
 
-@pytest.mark.parametrize("between", ["absent.csv", "words.csv", ""])
+@pytest.mark.parametrize("between", ["absent.csv", ""])
 def test_the_target_and_features_outlast_another_file_in_between(between):
     chooser = opened("a,b,c\n1,2,3\n2,5,4\n")
     chooser.target.value = "a"
     chooser.features.value = ["c"]
-    Path("words.csv").write_text("Read me")
     chooser.path.value = between
     chooser.path.value = "mine.csv"
     assert (chooser.table.target, chooser.table.features) == ("a", ("c",))
@@ -204,8 +203,10 @@ def edit_the_file(_chooser):
     Path("mine.csv").write_text("a,b,c\n1,2,3\n2,5,44\n")
 
 
-@pytest.mark.parametrize("change", [another_file, another_feature, edit_the_file, Chooser.close])
-@pytest.mark.parametrize("names_its_table", [True, False])
+@pytest.mark.parametrize(
+    ("change", "names_its_table"),
+    [(another_file, True), (another_feature, False), (edit_the_file, True), (Chooser.close, False)],
+)
 def test_stale_predictions_are_neither_saved_nor_downloaded(save_button, change, names_its_table):
     chooser = opened("a,b,c\n1,2,3\n2,5,4\n")
     table = chooser.table

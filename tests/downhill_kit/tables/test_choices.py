@@ -1,7 +1,5 @@
 """Choosing columns, what the learner is told, and saving."""
 
-import subprocess
-import sys
 from html import escape
 
 import numpy as np
@@ -136,12 +134,6 @@ def test_names_and_cells_stay_text_and_the_folder_is_not_shown(write):
         assert "<img" not in page and escape(tag) in page and "mathjax_ignore" in page
     assert "a&amp;b.csv" in table._repr_html_()
     assert path.parent.name not in repr(table) + table._repr_html_()
-
-
-def test_the_file_libraries_are_imported_only_when_used():
-    libraries = {"openpyxl", "xlrd", "charset_normalizer"}
-    code = f"import sys, lessons.data; print({libraries} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_a_value_far_from_all_the_rest_is_pointed_out_with_its_row_and_kept(write):

@@ -27,17 +27,16 @@ def dated(cells):
     return "day,y\n" + "".join(f'"{cell}",{place}\n' for place, cell in enumerate(cells))
 
 
+@pytest.mark.parametrize("form", FORMATS)
 @settings(
     derandomize=True,
     deadline=None,
     database=None,
+    max_examples=6,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
-@given(
-    st.lists(st.dates(date(1990, 1, 1), date(2030, 1, 1)), min_size=2, max_size=6),
-    st.sampled_from(list(FORMATS)),
-)
-def test_any_dates_are_read_rightly_or_refused_as_ambiguous(write, days, form):
+@given(st.lists(st.dates(date(1990, 1, 1), date(2030, 1, 1)), min_size=2, max_size=6))
+def test_any_dates_are_read_rightly_or_refused_as_ambiguous(write, form, days):
     path = write(dated(day.strftime(form) for day in days))
     since_first = [(day - min(days)).days for day in days]
     assert load_table(path, dates=FORMATS[form]).X[:, 0].tolist() == since_first

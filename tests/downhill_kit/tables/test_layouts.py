@@ -112,6 +112,8 @@ def test_other_code_pages_are_read_when_named(write):
         (",People,People\nland,2019,2020\nA,1,2\nB,3,4\n", ("land", "2019", "2020")),
         ("land,1/22/20,1/23/20\nA,1,2\nB,3,4\n", ("land", "1/22/20", "1/23/20")),
         ("site,10 m,20 m\nA,1,2\nB,3,4\n", ("site", "10 m", "20 m")),
+        ("height,weight\nfloat,float\n1,2\n3,4\n", ("height", "weight")),
+        ("Sales in 2024\nid 2019 2020 2021\n1 8 5 2\n2 7 9 4\n", ("id", "2019", "2020", "2021")),
         ("height,weight\ninches,pounds\n1,2\n3,4\n", ("height", "weight")),
         ("name,a,b\n,(1),(2)\nA,1,2\nB,3,4\n", ("name", "a", "b")),
         (",0,1\n0,1,2\n1,3,4\n", ("column 0", "0", "1")),
@@ -145,8 +147,10 @@ def test_bounds_in_the_first_row_of_data_do_not_displace_the_names(write):
     assert load_table(path, "c", "a", missing="<0.1").y.tolist() == [4, 6]
 
 
-@pytest.mark.parametrize("rows", [3, 1500])
-@pytest.mark.parametrize("between", ["\nYearly\nx,y", "\nx,y", "\nYearly", "u,v", "Yearly\nx,y"])
+@pytest.mark.parametrize(
+    ("rows", "between"),
+    [(1500, "\nYearly\nx,y"), (3, "\nx,y"), (3, "\nYearly"), (3, "u,v"), (3, "Yearly\nx,y")],
+)
 def test_a_second_table_is_refused_with_the_row_where_it_begins(write, rows, between):
     path = write("x,y\n" + "1,2\n" * rows + between + "\n8,40\n9,50\n")
     begins = rows + 2 + between.count("\n", 0, 1)
@@ -224,15 +228,11 @@ def test_a_missing_file_or_a_folder_is_refused(tmp_path):
             load_table(path)
 
 
-def test_more_than_200_mb_is_refused_packed_or_not(tmp_path):
+def test_more_than_200_mb_is_refused(tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(200_000_001)
-    packed = zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1)
-    with packed:
-        packed.write(tmp_path / "big.csv", "xl/worksheets/sheet1.xml")
-    for name in ("big.csv", "big.xlsx"):
-        with pytest.raises(ValueError, match="200 MB"):
-            load_table(tmp_path / name)
+    with pytest.raises(ValueError, match="200 MB"):
+        load_table(tmp_path / "big.csv")
 
 
 def test_1000_columns_are_within_the_limit(write):

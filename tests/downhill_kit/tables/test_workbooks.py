@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 import xlwt
 
+from downhill_kit.tables import opening
 from lessons.data import load_table
 
 ROWS = [["x", "y"], [1, 2], [3, 4]]
@@ -100,3 +101,18 @@ def test_formulas_that_were_never_calculated_are_named_only_if_they_are_used(wor
     with pytest.raises(ValueError, match="'y' has formulas with no saved value in rows 2, 3"):
         load_table(path)
     assert load_table(path, "z", "x").y.tolist() == [5, 7]
+
+
+def test_a_small_workbook_that_holds_more_than_the_limit_is_refused(workbook, monkeypatch):
+    monkeypatch.setattr(opening, "MAX_BYTES", 30_000)
+    packed = workbook(Data=[["x" * 31_000, 1]])
+    shared = packed.with_suffix(".xls")  # It stores its one text once, and uses it in every row.
+    book = xlwt.Workbook()
+    page = book.add_sheet("Notes")
+    for row in range(100):
+        page.write(row, 0, "x" * 1000)
+    book.save(shared)
+    for path in (packed, shared):
+        assert path.stat().st_size < 30_000
+        with pytest.raises(ValueError, match="Save fewer rows"):
+            load_table(path)
