@@ -157,7 +157,7 @@ def publish(edition: Path, arguments: Namespace) -> None:
     from downhill_kit.publishing.lite.builder import Kernel, build_lite, notebook_address
 
     kernel = Kernel(KERNEL_REQUIREMENTS, own_packages=[PACKAGE], rehearsal=REHEARSAL)
-    build_lite(edition, out, kernel, pyodide=arguments.pyodide)
+    build_lite(edition, out, kernel, title=arguments.title, pyodide=arguments.pyodide)
     build(edition, out, course, notebook_address)
     (out / ".nojekyll").touch()  # Otherwise GitHub Pages leaves out files whose names begin with _.
     print("The notebooks run only from a web server. To try them, run this in that folder:")

@@ -55,8 +55,8 @@ MEASURE = f"""async (cell) => {{
 def server(browser, tmp_path_factory):
     """One of its own, since it remembers a slide show, and with this checkout's extension."""
     folder = tmp_path_factory.mktemp("slides")
-    extension = Path(downhill_kit.__file__).with_name("slides")
-    shutil.copytree(extension, folder / "home/labextensions/downhill-slides")
+    extension = Path(downhill_kit.__file__).with_name("extension")
+    shutil.copytree(extension, folder / "home/labextensions/downhill")
     shutil.copytree(NOTEBOOKS, folder / "notebooks")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUPYTER_PATH", str(folder / "home"))  # or the installed copy would win

@@ -58,8 +58,8 @@ def test_an_install_has_the_whole_course_and_its_command(route, source, run, tmp
     assert files(source / "lessons").items() <= files(package).items()
     assert "Copyright" in next(home.rglob("*.dist-info/**/NOTICES.txt")).read_text("utf-8")
     assert (home / "etc/jupyter/jupyter_server_config.d/downhill.json").is_file()
-    slides = home / "share/jupyter/labextensions/downhill-slides"
-    assert files(slides) == files(source / "downhill_kit/slides")
+    extension = home / "share/jupyter/labextensions/downhill"
+    assert files(extension) == files(source / "downhill_kit/extension")
     assert files(source / "downhill_kit").items() <= files(package.parent / "downhill_kit").items()
     where = "from lessons import cli; print(cli.HOMEWORK)"
     homework = Path(run(python, "-c", where, cwd=home).strip())

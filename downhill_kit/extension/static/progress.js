@@ -20,17 +20,22 @@ export function editionOf(notebook) {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
+export function isExercise(cell) {
+  return cell.cell_type === "code" && CHECK_CALL.test(joined(cell.source));
+}
+
 function hasPassed(output) {
   // Release 0.4.0 stored the verdict in words alone.
-  return output.metadata.check.passed ?? /^\w+: passed\./.test(joined(output.data["text/plain"]));
+  return output.metadata.check.passed ??
+    /^\w+: passed\./.test(joined(output.data["text/plain"]));
 }
 
 // One { attempted, passed } for each exercise, in order. Copies of a call count as one exercise.
 export function exercisesOf(notebook) {
   const exercises = new Map();
-  for (const cell of notebook.cells) {
-    const call = cell.cell_type === "code" && joined(cell.source).match(CHECK_CALL)?.[0].trim();
-    if (!call || exercises.get(call)?.passed) continue;
+  for (const cell of notebook.cells.filter(isExercise)) {
+    const call = joined(cell.source).match(CHECK_CALL)[0].trim();
+    if (exercises.get(call)?.passed) continue;
     const results = (cell.outputs ?? []).filter((output) => output.metadata?.check);
     exercises.set(call, {
       attempted: results.some((output) => output.metadata.check.attempted),
@@ -62,7 +67,8 @@ export function nextOnShortPath(lessons, lesson) {
 // and after all of it. `lessons` are in the files' order, as { part, progress, savedAt }.
 export function lessonToContinue(lessons) {
   const begun = lessons.filter(({ progress }) => progress !== "new");
-  const latest = begun.sort((a, b) => new Date(a.savedAt) - new Date(b.savedAt)).at(-1);
+  const latest = begun.sort((a, b) => new Date(a.savedAt) - new Date(b.savedAt))
+    .at(-1);
   if (latest?.progress !== "done") return latest;
 
   const later = lessons.slice(lessons.indexOf(latest));

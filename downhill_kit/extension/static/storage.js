@@ -1,6 +1,9 @@
 // Reading the notebooks that JupyterLite keeps in the browser. docs/browser.md gives the format.
 
+import { progressOf } from "./progress.js";
+
 const STORE = "files";
+const EDITION = / \(edition \w{8}\)(?=\.ipynb$)/;
 
 function resultOf(request) {
   return new Promise((resolve, reject) => {
@@ -9,17 +12,20 @@ function resultOf(request) {
   });
 }
 
+export function bytesOf(base64) {
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+}
+
 function notebookIn({ format, content }) {
   if (format !== "base64") return content;
-  const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
   try {
-    return JSON.parse(new TextDecoder().decode(bytes));
+    return JSON.parse(new TextDecoder().decode(bytesOf(content)));
   } catch {
-    return null; // The list of files takes any upload, even a damaged one.
+    return null; // Release 0.4.0 took any upload, even a damaged one.
   }
 }
 
-// A Map from each saved notebook's file name to { notebook, savedAt }.
+// A Map from each saved notebook's file name to { notebook, path, savedAt }.
 // `liteFolder` is the URL of the site's lite/ folder. Nothing is written, not even an empty database.
 export async function savedNotebooks(liteFolder) {
   const saved = new Map();
@@ -34,7 +40,16 @@ export async function savedNotebooks(liteFolder) {
   database.close();
   for (const record of records.filter(({ path }) => path.endsWith(".ipynb"))) {
     const notebook = notebookIn(record);
-    if (notebook?.cells) saved.set(record.path, { notebook, savedAt: record.last_modified });
+    if (!notebook?.cells) continue;
+    saved.set(record.path, { notebook, path: record.path, savedAt: record.last_modified });
+  }
+
+  // Later work in a lesson's new edition counts as work in that lesson.
+  for (const work of [...saved.values()]) {
+    const lesson = work.path.replace(EDITION, "");
+    const isLater = !saved.has(lesson) ||
+      work.savedAt > saved.get(lesson).savedAt;
+    if (isLater && progressOf(work.notebook) !== "new") saved.set(lesson, work);
   }
   return saved;
 }

@@ -8,7 +8,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-HERE = Path(__file__).parent
+from ..edition.lesson import read_notebook
+
+EXTENSION = Path(__file__).parents[2] / "extension"
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = {  # a Python package, and the JupyterLab extension that it installs
     "anywidget": "anywidget",
@@ -26,7 +28,11 @@ DISABLED = [
 ]
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # saving.js does it sooner.
-    "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
+    "@jupyterlab/notebook-extension:tracker": {
+        "autoStartDefaultKernel": True,
+        "maxNumberOutputs": 500,  # more than displaying.py lets through, so that its notice shows
+    },
+    "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},  # dark, if the device is
 }
 
 
@@ -42,43 +48,53 @@ def kernel_wheels() -> Path:
     return extension_folder("jupyterlite-pyodide-kernel") / "static/pypi"
 
 
-def page_settings(rehearsal: str) -> dict[str, Any]:
+def beginning(path: Path) -> dict[str, Any]:
+    """As much of a notebook as the course bar needs: its heading, and the course's metadata."""
+    notebook = read_notebook(path)
+    cells = [{"source": cell.source.partition("\n")[0]} for cell in notebook.cells[:1]]
+    return {"metadata": {"downhill": notebook.metadata.get("downhill", {})}, "cells": cells}
+
+
+def page_settings(title: str, notebooks: list[Path]) -> dict[str, Any]:
+    course = {"title": title, "notebooks": {path.name: beginning(path) for path in notebooks}}
     kernel = {
         "pyodideUrl": "./pyodide/start.js",
         "disablePyPIFallback": True,
-        "loadPyodideOptions": {
-            "packages": INSTALLED,
-            "rehearsal": rehearsal,
-        },
+        "loadPyodideOptions": {"packages": INSTALLED},
     }
     return {
         "appUrl": "./tree",
         "faviconUrl": "./tree/favicon.ico",
         "exposeAppInBrowser": True,
-        "showLoadingIndicator": True,
+        "downhillCourse": course,
         "disabledExtensions": DISABLED,
         "settingsOverrides": SETTINGS,
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
     }
 
 
-def build_application(folder: Path, *, notebooks: list[Path], rehearsal: str) -> Path:
+def build_application(folder: Path, *, files: Path, title: str) -> Path:
     """Run JupyterLite's own builder in an empty folder, and give the folder that it writes."""
     output = folder / "output"
     extensions = [extension_folder(package) for package in EXTENSIONS]
     builder = {
         "apps": APPS,
         "contents": ["lessons"],
-        "federated_extensions": [str(path) for path in [*extensions, HERE / "extension"]],
+        "ignore_contents": [],  # By default it leaves out such names as Untitled.ipynb.
+        "federated_extensions": [str(path) for path in [*extensions, EXTENSION]],
         "ignore_sys_prefix": True,
         "no_sourcemaps": True,
         "output_dir": str(output),
     }
-    settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page_settings(rehearsal)}
+    notebooks = sorted(files.glob("*.ipynb"))
+    page = page_settings(title, notebooks)
+    settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
 
     (folder / "lessons").mkdir(parents=True)
     for notebook in notebooks:
         shutil.copyfile(notebook, folder / "lessons" / notebook.name)
+    if (files / "data").is_dir():
+        shutil.copytree(files / "data", folder / "lessons/data")
     (folder / "jupyter-lite.json").write_text(json.dumps(settings))
     (folder / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": builder}))
     run = subprocess.run(

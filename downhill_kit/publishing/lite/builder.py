@@ -11,6 +11,7 @@ from . import libraries, runtime
 from .application import build_application, kernel_wheels
 from .bundle import write_bundle
 from .distribution import OFFICIAL, Distribution
+from .early_start import start_python_early
 
 FOLDER = "lite"
 
@@ -30,9 +31,17 @@ def notebook_address(file_name: str) -> str:
 
 
 def build_lite(
-    notebooks_folder: Path, site_folder: Path, kernel: Kernel, *, pyodide: str | None = None
+    notebooks_folder: Path,
+    site_folder: Path,
+    kernel: Kernel,
+    *,
+    title: str,
+    pyodide: str | None = None,
 ) -> None:
-    """Write site_folder/lite. Nothing there changes unless the whole build has worked."""
+    """Write site_folder/lite, from the notebooks in a folder and the files in its data/.
+
+    Nothing there changes unless the whole build has worked.
+    """
     notebooks = sorted(notebooks_folder.glob("*.ipynb"))
     modules = {module for path in notebooks for module in libraries.imported_modules(path)}
     distribution = Distribution(pyodide or OFFICIAL)
@@ -56,8 +65,10 @@ def build_lite(
         print("Compiling the course for the browser", flush=True)
         runtime.precompile(python, site_packages, rehearsal=kernel.rehearsal)
         write_bundle(site_packages, python)
+        runtime.write_start_settings(python, rehearsal=kernel.rehearsal)
 
         print("Building JupyterLite", flush=True)
-        built = build_application(scratch / "app", notebooks=notebooks, rehearsal=kernel.rehearsal)
+        built = build_application(scratch / "app", files=notebooks_folder, title=title)
         python.rename(built / "pyodide")
+        start_python_early(built, title)
         replace_build(built, site_folder / FOLDER)

@@ -3,12 +3,11 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-from urllib.request import urlopen
 
+import requests
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION
 from packaging.utils import canonicalize_name
 
@@ -26,11 +25,6 @@ class Distribution:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        if source.startswith(("http://", "https://")):
-            self.url = source.rstrip("/")
-        else:
-            self.url = Path(source).expanduser().resolve().as_uri()
-
         text = self.read(LOCK)
         try:
             lock = json.loads(text)
@@ -47,9 +41,13 @@ class Distribution:
 
     def read(self, file_name: str) -> bytes:
         try:
-            with urlopen(f"{self.url}/{quote(file_name)}", timeout=PATIENCE) as answer:
-                return answer.read()
-        except (OSError, HTTPException) as error:
+            if not self.source.startswith(("http://", "https://")):
+                return (Path(self.source).expanduser() / file_name).read_bytes()
+            # Unlike urllib, requests brings root certificates, which some Pythons lack.
+            answer = requests.get(f"{self.source.rstrip('/')}/{quote(file_name)}", timeout=PATIENCE)
+            answer.raise_for_status()
+            return answer.content
+        except OSError as error:  # Those of requests are among them.
             raise ValueError(
                 f"Could not get {file_name} from {self.source} ({error}). {ADVICE}"
             ) from error

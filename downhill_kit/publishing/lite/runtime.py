@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from .distribution import ADVICE, LOCK, RUNTIME, Distribution
+from .distribution import ADVICE, LOCK, RUNTIME, STANDARD_LIBRARY, Distribution
 from .libraries import with_dependencies
 
 HERE = Path(__file__).parent
@@ -29,6 +29,14 @@ def fetch_on_demand(
     for package in packages:
         (folder / distribution.file_name(package)).write_bytes(distribution.read_package(package))
     (folder / LOCK).write_text(json.dumps(distribution.lock_for(packages)), encoding="utf-8")
+
+
+def write_start_settings(folder: Path, *, rehearsal: str) -> None:
+    """What start.js needs to know: the code to run unseen, and how much it will fetch."""
+    fetched = ["libraries.bin", LOCK, "pyodide.asm.wasm", STANDARD_LIBRARY]
+    size = sum((folder / name).stat().st_size for name in fetched)
+    settings = json.dumps({"rehearsal": rehearsal, "bytes": size})
+    (folder / "start.json").write_text(settings, encoding="utf-8")
 
 
 def precompile(folder: Path, site_packages: Path, *, rehearsal: str) -> None:

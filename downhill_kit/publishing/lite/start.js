@@ -1,23 +1,47 @@
-// JupyterLite's kernel imports this in place of pyodide.mjs. It gives a Pyodide that has the
-// course's libraries installed and imported.
+// A kernel's worker imports this first, and it begins to load Python at once. JupyterLite later
+// takes it for pyodide.mjs, and gets a Pyodide that has the course's libraries imported.
 
 import { loadPyodide as loadPlainPyodide } from "./pyodide.mjs";
 
 const NEWLINE = 10;
 const INPUT_OUTPUT_ERROR = 29; // Python raises it as an OSError.
 
+const plainFetch = fetch;
+const page = new BroadcastChannel(self.name); // page.js listens.
+
+// Asking the host whether a file has changed keeps a corrected course from running on old code.
+async function fetchFresh(name) {
+  const answer = await fetch(new URL(name, import.meta.url), { cache: "no-cache" });
+  if (!answer.ok) throw new Error(`${answer.url} could not be loaded (${answer.status}).`);
+  return answer;
+}
+
+// Counts what `fetch` brings from now on, until all `total` bytes have come. Pyodide neither
+// reports its own progress nor fails when a download is cut, so this promise is rejected then.
+function watchDownloads(total) {
+  let received = 0;
+  const counter = () =>
+    new WritableStream({
+      write(bytes) {
+        received += bytes.length;
+        const share = received / total;
+        page.postMessage(share < 1 ? { stage: "downloading", share } : { stage: "starting" });
+      },
+    });
+  return new Promise((_, reject) => {
+    self.fetch = async (...request) => {
+      const answer = await plainFetch(...request).catch(reject);
+      if (!answer?.ok) reject(new Error(`${request[0]} could not be loaded.`));
+      answer?.clone().body.pipeTo(counter()).catch(reject);
+      return answer;
+    };
+  });
+}
+
 // bundle.py describes the format.
 async function fetchLibraries() {
-  // Asking the host whether it has changed keeps a corrected course from running on old code.
-  const answer = await fetch(new URL("libraries.bin", import.meta.url), {
-    cache: "no-cache",
-  });
-  if (!answer.ok) {
-    throw new Error(`${answer.url} could not be loaded (${answer.status}).`);
-  }
-  const unzipped = new Response(
-    answer.body.pipeThrough(new DecompressionStream("gzip")),
-  );
+  const { body } = await fetchFresh("libraries.bin");
+  const unzipped = new Response(body.pipeThrough(new DecompressionStream("gzip")));
   return new Uint8Array(await unzipped.arrayBuffer());
 }
 
@@ -57,29 +81,38 @@ function unpack(bytes, FS, folder) {
     if (file.address) {
       fetchWhenRead(FS, path, file);
     } else {
-      FS.writeFile(path, bytes.subarray(start, start + file.size), {
-        canOwn: true,
-      });
+      FS.writeFile(path, bytes.subarray(start, start + file.size), { canOwn: true });
       start += file.size;
     }
   }
 }
 
-export async function loadPyodide({ rehearsal, ...options }) {
-  const [libraries, pyodide] = await Promise.all([
+async function start() {
+  const { rehearsal, bytes } = await (await fetchFresh("start.json")).json();
+  const failure = watchDownloads(bytes);
+  const parts = Promise.all([
     fetchLibraries(),
     loadPlainPyodide({
-      ...options,
-      packages: [], // The list is there only to tell JupyterLite what it need not install.
+      indexURL: new URL(".", import.meta.url).href,
       convertNullToNone: true, // A widget's null must be None, as in any other kernel.
     }),
   ]);
-  unpack(
-    libraries,
-    pyodide.FS,
-    pyodide.pyimport("sysconfig").get_path("purelib"),
-  );
+  const [libraries, pyodide] = await Promise.race([parts, failure]);
+  self.fetch = plainFetch;
+
+  unpack(libraries, pyodide.FS, pyodide.pyimport("sysconfig").get_path("purelib"));
   pyodide.pyimport("importlib").invalidate_caches();
   pyodide.pyimport("downhill_kit.publishing.lite.warm_up").start(rehearsal);
   return pyodide;
+}
+
+const python = start();
+python.then(() => page.postMessage({ stage: "ready" }), (error) => {
+  console.error(error);
+  page.postMessage({ stage: "failed" });
+  page.close(); // The other downloads may still be going on.
+});
+
+export function loadPyodide() {
+  return python;
 }

@@ -1,4 +1,4 @@
-"""Run inside Pyodide as a kernel starts, while the learner reads the top of the lesson."""
+"""Run inside Pyodide as a kernel starts, while Jupyter is still loading."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ import sysconfig
 import traceback
 from importlib import import_module
 
+from .displaying import DisplayLimit
 from .printing import PrintLimit
 
 
@@ -22,6 +23,11 @@ def start(rehearsal: str) -> None:
         limit = PrintLimit(stream.write)
         stream.write = limit.write
         shell.events.register("post_execute", limit.end_cell)
+    publisher = shell.display_pub
+    displays = DisplayLimit(publisher.publish, publisher.clear_output)
+    publisher.publish = displays.publish
+    publisher.clear_output = displays.clear_output
+    shell.events.register("post_execute", displays.end_cell)
 
     # No page is connected yet, so widgets have nowhere to send to, and no request to answer.
     shell.send_comm = lambda *message: None  # JupyterLite replaces this when it connects the page.
@@ -33,3 +39,4 @@ def start(rehearsal: str) -> None:
         raise
     finally:
         del shell.kernel.get_parent  # This uncovers the kernel's own method.
+    displays.begin()

@@ -17,7 +17,7 @@ expect.set_options(timeout=30_000)
 def build_course(folder, source, notebooks=cli.NOTEBOOKS):
     """As `downhill site --lite` does, without the pages."""
     kernel = Kernel(cli.KERNEL_REQUIREMENTS, own_packages=[cli.PACKAGE], rehearsal=cli.REHEARSAL)
-    build_lite(notebooks, folder, kernel, pyodide=source)
+    build_lite(notebooks, folder, kernel, title="Downhill", pyodide=source)
 
 
 class Tab:

@@ -1,18 +1,13 @@
 // What the course adds to jupyterlab-slideshow. docs/slides.md says what a presenter sees.
 
+import { Widget } from "./jupyter.js";
+
 // Sizes of text to try, as percentages of the screen's height. At 720 px they are 23 to 16 px.
 const TEXT_SIZES = [3.2, 3.0, 2.8, 2.6, 2.4, 2.25];
 const FOLLOW_LINK = "rendermime:handle-local-link";
 
 function presenting() {
   return document.body.dataset.jpDeckMode === "presenting";
-}
-
-function addStyles() {
-  const link = document.createElement("link");
-  link.rel = "stylesheet";
-  link.href = new URL("slides.css", import.meta.url);
-  document.head.append(link);
 }
 
 /** By its text, since an editor keeps the width of its longest line for a while after a change. */
@@ -56,7 +51,7 @@ function keepAnswersHidden() {
   function ignoreSecondClick(event) {
     if (event.detail < 2) return;
     const text = event.target.closest(".jp-MarkdownCell.jp-mod-rendered");
-    const inQuestion = text && event.target.closest("details");
+    const inQuestion = text && event.target.closest(".downhill-lesson details");
     if (inQuestion || (text && presenting())) {
       event.preventDefault(); // or it would select a word, and shut the answer just opened
       event.stopPropagation();
@@ -82,13 +77,20 @@ function followLinksToTheFirstSlide(app) {
   });
 }
 
-export const plugin = {
-  id: "downhill-slides:plugin",
-  autoStart: true,
-  activate(app) {
-    addStyles();
-    keepSlidesFitted(app.shell);
-    keepAnswersHidden();
-    followLinksToTheFirstSlide(app);
-  },
-};
+/**
+ * JupyterLab hides a tab with an inline style, which the slide show wipes as it leaves a notebook.
+ * That notebook would then lie over the next. In the Display mode, a class hides it.
+ */
+function keepOtherTabsHidden(shell) {
+  shell.currentChanged?.connect(() => {
+    if (!presenting()) return;
+    for (const widget of shell.widgets("main")) widget.hiddenMode = Widget.HiddenMode.Display;
+  });
+}
+
+export function setUpSlides(app) {
+  keepOtherTabsHidden(app.shell);
+  keepSlidesFitted(app.shell);
+  keepAnswersHidden();
+  followLinksToTheFirstSlide(app);
+}

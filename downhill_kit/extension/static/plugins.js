@@ -1,0 +1,55 @@
+// The extension's two plugins. docs/browser.md describes them from the learner's side.
+
+import { setUpDocument, setUpPage } from "./browser/page.js";
+import { isLesson } from "./course.js";
+import { addStyleSheet } from "./dom.js";
+import { inBrowser } from "./host.js";
+import { INotebookCellExecutor, PathExt, runCell } from "./jupyter.js";
+import { setUpLesson } from "./lesson.js";
+import { pointLinksAtNotebooks } from "./links.js";
+import { answerStillTaps } from "./menus.js";
+import { setUpSlides } from "./slides.js";
+
+const STYLE_SHEETS = ["course.css", "lesson.css", "bar.css", "slides.css"];
+
+const runners = new WeakMap(); // a lesson's widget of cells → its Runner
+
+// Every way of running a cell comes through this: Run, Shift+Enter, and the menus.
+const executor = {
+  id: "downhill:cell-executor",
+  provides: INotebookCellExecutor,
+  activate: () => ({
+    runCell(options) {
+      const runner = runners.get(options.cell.parent);
+      const isCode = options.cell.model.type === "code";
+      return runner && isCode ? runner.runAsked(options) : runCell(options);
+    },
+  }),
+};
+
+async function attend(app, panel, stylesLoaded) {
+  const { context } = panel;
+  const opensALesson = () => isLesson(PathExt.basename(context.path), context.model.toJSON());
+  pointLinksAtNotebooks(context.urlResolver, () => inBrowser || opensALesson());
+  await Promise.all([context.ready, stylesLoaded]);
+  if (panel.isDisposed) return;
+  const asLesson = opensALesson();
+  const autosave = inBrowser ? setUpDocument(app, panel, asLesson) : null;
+  if (asLesson) runners.set(panel.content, setUpLesson(app, panel, autosave));
+}
+
+const course = {
+  id: "downhill:course",
+  autoStart: true,
+  activate(app) {
+    const stylesLoaded = Promise.all(STYLE_SHEETS.map(addStyleSheet));
+    app.docRegistry.addWidgetExtension("Notebook", {
+      createNew: (panel) => void attend(app, panel, stylesLoaded),
+    });
+    answerStillTaps();
+    setUpSlides(app);
+    if (inBrowser) setUpPage(app);
+  },
+};
+
+export default [executor, course];
