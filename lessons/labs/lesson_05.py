@@ -209,7 +209,7 @@ def stopping(data: Any = None) -> Plan:
         ),
         "threshold": slider("θ threshold", tens(-4, 4), near=2, show=number),
         "epsilon": log_slider("J threshold ε", low=1e-8, high=1e6, near=1e-3, stops=29),
-        "tolerance": log_slider("gradient threshold", low=1e-5, high=1e4, near=1, stops=28),
+        "tolerance": log_slider("∇J threshold", low=1e-5, high=1e4, near=1, stops=28),
     }
     presets = {
         "Tiny α": {"alpha": 1e-6},

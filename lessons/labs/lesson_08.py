@@ -143,7 +143,8 @@ def learners_epochs(problem: Problem, yours: LearnersAnswer) -> Plan:
 
     def draw_run(thetas: Array, colour: Colour) -> None:
         """One θ for each epoch."""
-        pen.trail(left, thetas[:, 0], thetas[:, 1], colour, beads=len(thetas))
+        gaps = words.gaps_for_words(left)
+        pen.trail(left, thetas[:, 0], thetas[:, 1], colour, beads=len(thetas), **gaps)
         steps = m * np.arange(len(thetas))
         chart.curve(problem.excess(thetas), colour, steps, beads=len(thetas))
 

@@ -113,7 +113,7 @@ def learning_curve(data: Any = None) -> Plan:
 
 
 def bar_heights(theta: Any) -> Array:
-    """A log scale that keeps the sign, since the θ of a wild curve almost cancel each other."""
+    """A log scale that keeps the sign, since the θ of an overfitted curve almost cancel."""
     return np.sign(theta) * np.log10(1 + np.abs(theta))
 
 

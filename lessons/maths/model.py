@@ -43,7 +43,7 @@ def alpha_limit(H: Array) -> float:
 
 
 def condition_number(H: Array) -> float:
-    """The steepest curvature over the flattest: 1 for a round bowl, large for a ravine."""
+    """The steepest curvature over the flattest: 1 for a round bowl, large for a valley."""
     curvatures = np.linalg.eigvalsh(H)
     return float(curvatures[-1] / curvatures[0])
 

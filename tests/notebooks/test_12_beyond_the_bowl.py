@@ -126,6 +126,14 @@ def test_adam_is_given_a_good_alpha_and_saves_about_a_quarter_of_plain_descents_
     assert says(12, "about a quarter fewer") and says(12, "over three times")
 
 
+def test_adam_jumps_away_after_more_than_a_thousand_steps_and_comes_back():
+    thetas = maths.descend(maths.adam(slope, GIVEN["adam_alpha"]), START, 2500).thetas
+    is_away = HOUSES.excess(thetas) >= 1e-4
+    leaves = 120 + is_away[120:].argmax()
+    assert leaves > 1000 and not is_away[leaves:].all()
+    assert says(12, "more than a thousand steps") and says(12, "up to step 240")
+
+
 def test_momentum_goes_uphill_at_first_and_still_converges():
     gaps = HOUSES.excess(race(maths.momentum(slope, GIVEN["momentum_alpha"], GIVEN["beta"])))
     assert gaps[1] > gaps[0] and gaps[-1] < 1e-12
