@@ -44,6 +44,10 @@ class Lesson:
         return [cell for cell in self.notebook.cells if cell.cell_type == "markdown"]
 
     @property
+    def has_code(self) -> bool:
+        return any(cell.cell_type == "code" for cell in self.notebook.cells)
+
+    @property
     def opening(self) -> str:
         """The first cell of text."""
         return next((cell.source for cell in self.text_cells), "")

@@ -50,7 +50,7 @@ def preparation(
 def run(lesson: Lesson, data: Path, most_frames: int) -> list[NotebookNode]:
     """The cells with fresh outputs. They run with this Python, beside a copy of `data` alone."""
     cells = deepcopy(lesson.notebook.cells)
-    if not any(cell.cell_type == "code" for cell in cells):
+    if not lesson.has_code:
         return cells
     anywhere = numbers_in(text_of(cells))
     notebook = new_notebook()
