@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from functools import lru_cache
 from math import isnan, nan
 
@@ -52,6 +52,7 @@ UNIT_AFTER = re.compile(
 )
 UNIT_BEFORE = re.compile(rf"([-+(]?)\s?(%|{CURRENCY.pattern})\s?(.*)")
 
+EPOCH = datetime(2000, 1, 1)
 ORDERS = ("dmy", "mdy", "ymd")
 FIRST_SHORT_YEAR = 1969  # as in C and Python: 69 is 1969, and 68 is 2068
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -64,7 +65,7 @@ DATE = re.compile(
              (?:\d\d?|{MONTH}) (?:st|nd|rd|th)? [-/., ]+ \d{{1,4}} \.?
            | \d{{4}} [-/] (?:\d\d|{MONTH}) | \d\d/\d{{4}} | {MONTH} [-/ ] \d{{4}}
            | {MONTH_AND_SHORT_YEAR.pattern} | {COMPACT_DATE.pattern} )
-    (?: (?:t|,?\ +|\ at\ ) (?P<time>\d\d?:\d\d.*) )?""",
+    (?: (?:t|,?\ +|\ at\ ) (?P<time>\d\d?:\d\d.* | \d\d?\ ?[ap]m | (?<=t)\d\d) )?""",
     re.VERBOSE | re.IGNORECASE,
 )
 DATE_PART = re.compile(rf"\d+|{MONTH}", re.IGNORECASE)
@@ -147,13 +148,19 @@ def read_date(cell: str, order: str) -> datetime | None:
     if len(year) != 4 or not day.isdigit() or len(day) > 2:
         return None
     # With the year first, dateutil never swaps the day and the month to make a date fit.
-    return _parse_date(f"{year}-{month:0>2}-{day:0>2} {ZONE_BEFORE_OFFSET.sub('', time)}".strip())
+    date = _parse_date(f"{year}-{month:0>2}-{day:0>2}")
+    if not date or not time:
+        return date
+    # Days and times each come again and again, so they are quicker to read apart.
+    clock = _parse_date(f"{EPOCH.date()} {ZONE_BEFORE_OFFSET.sub('', time)}")
+    return date + (clock - EPOCH) if clock and MINYEAR < date.year < MAXYEAR else None
 
 
+@lru_cache(maxsize=4096)
 def _parse_date(text: str) -> datetime | None:
     try:
         try:
-            moment = datetime.fromisoformat(text)  # a hundred times quicker, where it will do
+            moment = datetime.fromisoformat(text)  # far quicker, where it will do
         except ValueError:
             moment = dateutil.parser.parse(text, tzinfos=lambda _name, offset: offset)
         return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment

@@ -9,7 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import timedelta
 from enum import Enum
 from functools import cached_property
 from itertools import filterfalse, islice, pairwise
@@ -25,6 +25,7 @@ from .cells import (
     BOUND,
     COMPACT_DATE,
     CURRENCY,
+    EPOCH,
     FLAG,
     MARKS,
     MONTH_AND_SHORT_YEAR,
@@ -44,7 +45,7 @@ from .cells import (
 from .opening import SAMPLE_ROWS, Mask, Rows
 from .report import FAR, Choice, Refusal, quoted, some_rows
 
-EPOCH = datetime(2000, 1, 1)
+COMPACT_SHARE = 0.9  # of cells such as 20240130, before they are dates. The rest are then slips.
 DAYS_IN_FIFTY_YEARS = 18_262
 DAY_AND_MONTH = re.compile(r"\d\d?\.\d\d?\.?")  # 15.01 may be a date, and 18.30 a time
 SENTINEL = re.compile(r"(-9{2,7}|9{3,7})(\.9+)?")  # the usual codes for "not measured"
@@ -143,7 +144,8 @@ def _kind_of(sample: list[str]) -> Kind:
     """A column of numbers or dates may have some stray words, which are refused if it is used."""
     if not sample:
         return Kind.NOTHING
-    if all(COMPACT_DATE.fullmatch(cell) and read_date(cell, "ymd") for cell in sample):
+    compact = [cell for cell in sample if COMPACT_DATE.fullmatch(cell) and read_date(cell, "ymd")]
+    if len(compact) >= COMPACT_SHARE * len(sample):
         return Kind.DATES
     numbers = [cell for cell in sample if form_of(cell) == "number"]
     measures = [cell for cell in sample if form_of(cell) == "measure"]

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from .block import Block, find_block
-from .cells import MARKS, ORDERS, normalized
-from .columns import EPOCH, Column, Kind, Options, name_columns, read_columns
+from .cells import EPOCH, MARKS, ORDERS, normalized
+from .columns import Column, Kind, Options, name_columns, read_columns
 from .features import (
     Encoder,
     Pick,

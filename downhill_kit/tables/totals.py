@@ -7,7 +7,7 @@ A row with both is taken out. With only one, the user is asked if a total is sti
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from math import isclose, isnan
 
 import numpy as np
@@ -26,6 +26,7 @@ SUM_LABEL = re.compile(rf"({SUM})\b.*|.* ({SUM}):?|all|overall|world")
 MEAN_LABEL = re.compile(rf"({MEAN})\b.*|\S+ ({MEAN}):?")
 STATISTIC = re.compile(r"(count|min(imum)?|max(imum)?|sd|std?\.? ?dev|std)[.:]?")
 ANY_LABEL = re.compile(rf"total|sum|{MEAN}|all\b|world")  # to pass quickly over other rows
+NOT_ZERO = re.compile("[1-9]")
 
 SUM_TOLERANCE = 1e-3  # The rounding of the cells above builds up in a sum.
 MEAN_TOLERANCE = 1e-9
@@ -141,27 +142,27 @@ class Sums:
     def adds_up(self, place: int, way: str) -> bool:
         """Whether its numbers all agree with one group. Beside sums, a total may give a mean."""
         allowed = {way, "mean"}
-        return any(
-            all(ways & allowed for ways in numbers) and any(way in ways for ways in numbers)
-            for numbers in self._comparisons(place, way)
-        )
-
-    def has_a_sum(self, place: int) -> bool:
-        return any("sum" in ways for numbers in self._comparisons(place, "sum") for ways in numbers)
-
-    def is_all_sums(self, place: int) -> bool:
-        """A row of zeros is not, though it is the sum of other such rows."""
-        if not re.search("[1-9]", "".join(self._numbers(place).values())):
-            return False
-        return any(
-            all("sum" in ways for ways in numbers) for numbers in self._comparisons(place, "sum")
-        )
-
-    def _comparisons(self, place: int, way: str) -> Iterator[list[set[str]]]:
-        """For each group that the row may sum up, what each of its numbers is to that group."""
         numbers = self._numbers(place).items()
         for group in self._groups(place, way):
-            yield [self._ways(column, cell, group) for column, cell in numbers]
+            found = [self._ways(column, cell, group) for column, cell in numbers]
+            if all(ways & allowed for ways in found) and any(way in ways for ways in found):
+                return True
+        return False
+
+    def has_a_sum(self, place: int) -> bool:
+        """A zero is no evidence, since it is the sum of any other zeros."""
+        return any(
+            NOT_ZERO.search(cell) and "sum" in self._ways(column, cell, group)
+            for column, cell in self._numbers(place).items()
+            for group in self._groups(place, "sum")
+        )
+
+    def is_all_sums(self, place: int) -> bool:
+        numbers = self._numbers(place).items()
+        return any(
+            all("sum" in self._ways(column, cell, group) for column, cell in numbers)
+            for group in self._groups(place, "sum")
+        ) and self.has_a_sum(place)
 
     def _numbers(self, place: int) -> dict[int, str]:
         cells = enumerate(self._rows[place])

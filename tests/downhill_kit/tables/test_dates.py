@@ -60,6 +60,7 @@ def test_day_and_month_that_could_be_swapped_are_refused(write):
         (["1/30/2024 12:00 AM", "1/30/2024 6:00 PM"], 0.75),
         (["2024-01", "2024-03"], 60),
         (["Jan 2024", "March 2024"], 60),
+        (["2024-01-30T06", "1/30/2024 6 PM"], 0.5),
         (["Dec-20", "Feb-21"], 62),
         (["1st March 2024", "22nd March 2024"], 21),
         (["2023/01/01 3:00:00 PM GMT+1", "2023/01/02 9:00:00 AM GMT+7"], 0.5),
@@ -90,9 +91,11 @@ def test_dates_beside_other_features_are_used_only_if_chosen(write):
     assert "Not used: 'day' (dates)" in repr(table)
 
 
-def test_numbers_of_eight_digits_are_dates_only_if_all_of_them_can_be(write):
+def test_numbers_of_eight_digits_are_dates_only_if_nearly_all_can_be(write):
     assert load_table(write(dated([20240131, 20240201]))).X.tolist() == [[0], [1]]
     assert load_table(write(dated([20240131, 20240132]))).X.tolist() == [[20240131], [20240132]]
+    with pytest.raises(ValueError, match=r"must hold dates.*20240132"):
+        load_table(write(dated(range(20240120, 20240133))))
 
 
 @pytest.mark.parametrize(

@@ -99,9 +99,9 @@ def test_any_table_reads_the_same_with_its_total_and_mean_below(tmp_path_factory
 @pytest.mark.parametrize("title", ["Total Recall", "Sum of All Fears", "The Grand Total"])
 @pytest.mark.parametrize("place", [0, 5, 9])
 def test_a_title_that_only_sounds_like_a_total_is_data(write, title, place):
-    lines = [f"Film {i},{90 + i},{6 + i / 10}\n" for i in range(9)]
-    lines.insert(place, f"{title},113,7.5\n")
-    assert len(load_table(write("title,minutes,score\n" + "".join(lines))).y) == 10
+    lines = [f"Film {i},{90 + i},{6 + i / 10},0\n" for i in range(9)]
+    lines.insert(place, f"{title},113,7.5,0\n")
+    assert len(load_table(write("title,minutes,score,prizes\n" + "".join(lines))).y) == 10
 
 
 def test_a_firm_called_total_is_data_among_thousands(write):
