@@ -39,7 +39,7 @@ def zoom() -> Plan:
     everywhere = np.linspace(*XLIM, 81)
     pen.line(left, everywhere, f(everywhere), GROUND, width=2.4)
     set_up_board(right, title="Inside the box")
-    half_board = right.bbox.size / 2
+    half_board = np.array(right.bbox.size) / 2
     pen.line_through(right, half_board + half_board * BOX, MUTED, width=1, clip_on=False)
     box_shape = np.array([1, np.ptp(YLIM) / np.ptp(XLIM)])  # as the whole chart's
 

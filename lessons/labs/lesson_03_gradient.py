@@ -151,7 +151,7 @@ def two_slopes(data: Any = None) -> Plan:
         name_arrow(theta, radius * heading, "your direction", RIVAL)
 
         gaps = words.gaps_for_words(left)
-        dotted = {"width": 1.1, "linestyle": ":"} | gaps
+        dotted: dict[str, Any] = {"width": 1.1, "linestyle": ":"} | gaps
         pen.line(left, left.get_xlim(), [theta1, theta1], INTERCEPT, **dotted)
         pen.line(left, [theta0, theta0], left.get_ylim(), SLOPE, **dotted)
         if steepest <= LEVEL_GROUND * np.linalg.norm(first_gradient):
@@ -196,10 +196,9 @@ class PartsChart:
 
     def show(self, parts: Array) -> None:
         ax = self.ax
-        places = np.arange(len(parts))
-        pen.stems(ax, places, 0, parts, (self.colour, 0.5), width=BAR_WIDTH)
+        pen.stems(ax, np.arange(len(parts)), 0, parts, (self.colour, 0.5), width=BAR_WIDTH)
         pen.stems(ax, self.mean_place, 0, parts.mean(), self.colour, width=BAR_WIDTH)
-        for place, part in zip(places, parts, strict=True):
+        for place, part in enumerate(parts):
             self._write(place, part, MUTED)
         self._write(self.mean_place, parts.mean(), self.colour, weight="bold")
 

@@ -42,7 +42,7 @@ class ConfusionTable:
     def __init__(self, ax: Axes) -> None:
         self.ax = ax
         set_up_board(ax, title="The confusion table")
-        self.box_size = (ax.bbox.size - [0, ROOM_FOR_HEADINGS]) / 2
+        self.box_size = np.array([ax.bbox.width, ax.bbox.height - ROOM_FOR_HEADINGS]) / 2
         for (is_gentoo, says_yes), name in OUTCOMES.items():
             middle = self._middle(is_gentoo, says_yes)
             corners = middle + BOX * (self.box_size / 2 - BOX_GAP)
