@@ -1,24 +1,22 @@
 """Try a learner's function on an exercise, and say what came of it."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import as_numbers
-from .allowance import Allowance
 from .describing import INDENT, case_table, describe, form, printed_lines, with_and
-from .diagnosis import diagnose
-from .exercise import SECONDS, Case, Exercise, outcome
+from .diagnosis import Diagnosis, diagnose, diagnose_edge_case
+from .exercise import SECONDS, Case, Exercise
 from .failures import LearnerError, NotAttempted, TooSlow
-from .guard import guarded
-from .inspecting import Function, attempted, can_take, mentions, own_functions
-from .repairs import with_stand_in
-from .trials import Trial, run_trial, size_of
+from .inspecting import Function, attempted, can_take, mentions, own_functions, parameter_names
+from .rewriting import copy_of
+from .time_limit import TimeLimit
+from .trials import Trial, broken_rules, run_trial, smallest_failure
 
 PASSED_COLOUR = "#009e73"
 OTHER_COLOUR = "#888888"
@@ -51,10 +49,10 @@ class Result:
         return {}, {"check": facts}
 
     def _repr_html_(self) -> str:
-        verdict, *lines = escape(self.message).split("\n")
+        heading, *lines = escape(self.message).split("\n")
         colour = PASSED_COLOUR if self.passed else OTHER_COLOUR
         style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
-        return f'<div style="{style}"><b>{verdict}</b>{"".join(map(_as_html, lines))}</div>'
+        return f'<div style="{style}"><b>{heading}</b>{"".join(map(_as_html, lines))}</div>'
 
 
 def _as_html(line: str) -> str:
@@ -63,8 +61,15 @@ def _as_html(line: str) -> str:
     return f"<div>{line}</div>"
 
 
-def check(exercise: Exercise, function: Function, library: ModuleType | None = None) -> Result:
-    """Try `function` as the answer. `library` holds the solutions, each under its own name."""
+class Course(NamedTuple):
+    """What the checker knows beyond one exercise."""
+
+    library: ModuleType  # It holds the solutions, each under its own name.
+    exercise_called: Callable[[str], Exercise | None]
+
+
+def check(exercise: Exercise, function: Function, course: Course | None = None) -> Result:
+    """Try `function` as the answer."""
     if not callable(function):
         raise ValueError(
             f"Give check the function itself, with no brackets after its name: {exercise.name}."
@@ -73,12 +78,23 @@ def check(exercise: Exercise, function: Function, library: ModuleType | None = N
         return not_attempted(exercise.name)
     if not can_take(function, len(exercise.argument_names)):
         names = ", ".join(exercise.argument_names)
-        return failed(exercise.name, [f"It must take these arguments: {exercise.name}({names})."])
+        signature = f"It must take these arguments: {exercise.name}({names})."
+        return failed(exercise.name, [*_other_forms(exercise, function), signature])
     with np.errstate(all="ignore"):  # Wrong results may be huge, infinite or nan.
-        return _examine(exercise, function, library)
+        return _examine(exercise, function, course)
 
 
-def _examine(exercise: Exercise, function: Function, library: ModuleType | None) -> Result:
+def passes(exercise: Exercise, function: Function) -> bool:
+    """What `check` would decide. This stops at the first fault, and looks for no cause."""
+    with np.errstate(all="ignore"):
+        for case in [*exercise.ordinary_cases, *exercise.required_cases.values()]:
+            trial = _try(exercise, function, case)
+            if trial.changed or not trial.right:
+                return False
+        return not broken_rules(exercise, function)
+
+
+def _examine(exercise: Exercise, function: Function, course: Course | None) -> Result:
     trials = []
     for case in exercise.ordinary_cases:
         trial = _try(exercise, function, case)
@@ -88,20 +104,17 @@ def _examine(exercise: Exercise, function: Function, library: ModuleType | None)
             return failed(exercise.name, [*describe(exercise, trial), *_printed(trial)], [trial])
         trials.append(trial)
 
-    if all(trial.right for trial in trials):
-        faults = _edge_faults(exercise, function) or _broken_rules(exercise, function)
-        if changes := changes_in_place(trials):
-            faults = [*changes, *(faults or _printed(trials[0], when="In the first case"))]
-    else:
-        faults = _ordinary_faults(exercise, function, trials)
-    if faults:
-        helper = _helper_to_blame(exercise, function, library)
-        return failed(exercise.name, [*helper, *faults], trials)
+    failure = _first_failure(exercise, function, trials)
+    rule_faults = [] if failure else broken_rules(exercise, function)
+    if failure or rule_faults or changes_in_place(trials):
+        faults = _faults_of_a_helper(exercise, function, course) if course else []
+        faults = faults or _own_faults(exercise, function, trials, failure, rule_faults)
+        return failed(exercise.name, faults, trials)
 
     count = len(trials) + len(exercise.required_cases)
     lines = [f"{exercise.name}: passed.", f"It was right in all {count} cases."]
     cautions = _cautions(exercise, function, trials[0])
-    if library and _calls_the_solution(exercise, function, library):
+    if course and _calls_the_solution(exercise, function, course.library):
         cautions.append("it calls the solution itself. Now write your own.")
     lines += [f"Take care: {caution}" for caution in cautions]
     lines += _printed(trials[0], when="In the first case")
@@ -109,73 +122,70 @@ def _examine(exercise: Exercise, function: Function, library: ModuleType | None)
 
 
 def _try(exercise: Exercise, function: Function, case: Case) -> Trial:
-    return run_trial(exercise, function, case, Allowance(SECONDS))
+    return run_trial(exercise, function, case, TimeLimit(SECONDS))
 
 
-def _ordinary_faults(exercise: Exercise, function: Function, trials: list[Trial]) -> list[str]:
+def _first_failure(exercise: Exercise, function: Function, trials: list[Trial]) -> Trial | None:
+    """The smallest of the ordinary trials that failed, or else the first edge case that does."""
+    if not all(trial.right for trial in trials):
+        return smallest_failure(trials)
+    edges = (_try(exercise, function, case) for case in exercise.required_cases.values())
+    return next((trial for trial in edges if trial.changed or not trial.right), None)
+
+
+def _own_faults(
+    exercise: Exercise,
+    function: Function,
+    trials: list[Trial],
+    failure: Trial | None,
+    rule_faults: list[str],
+) -> list[str]:
+    if failure is None or failure.right:
+        changes = changes_in_place([*trials, failure] if failure else trials)
+        return [*changes, *rule_faults, *_printed(trials[0], when="In the first case")]
+    for what_it_is, case in exercise.required_cases.items():
+        if case.arguments is failure.arguments:
+            diagnosis = diagnose_edge_case(exercise, function, failure)
+            return [
+                *changes_in_place(trials),
+                what_it_is,
+                *_explained(exercise, diagnosis, failure),
+            ]
     diagnosis = diagnose(exercise, function, trials)
-    failures = [trial for trial in trials if not trial.right]
-    failure = min(failures, key=lambda trial: math.prod(size_of(trial.arguments)))  # the smallest
-    # If several answers are right, the first part that differs from ours may not be the wrong one.
-    has_other_answers = exercise.agree is not None and not isinstance(failure.got, LearnerError)
-    if diagnosis.complete or (diagnosis.by_experiment and has_other_answers):
-        evidence = ["One case that it fails:", *case_table(failure)]
-    else:
-        evidence = describe(exercise, failure)
     return [
+        *_other_forms(exercise, function),
         *changes_in_place(diagnosis.trials),
-        *diagnosis.sentences,
-        *evidence,
-        *_printed(failure),
+        *_explained(exercise, diagnosis, failure),
     ]
 
 
-def _edge_faults(exercise: Exercise, function: Function) -> list[str]:
-    for message, case in exercise.required_cases.items():
-        trial = _try(exercise, function, case)
-        if not trial.right:
-            return [message, *describe(exercise, trial), *_printed(trial)]
-    return []
+def _explained(exercise: Exercise, diagnosis: Diagnosis, failure: Trial) -> list[str]:
+    if diagnosis.is_complete:
+        evidence = ["One case that it fails:", *case_table(failure)]
+    else:
+        evidence = describe(exercise, failure)
+    return [*diagnosis.sentences, *evidence, *diagnosis.values, *_printed(failure)]
 
 
-def _broken_rules(exercise: Exercise, function: Function) -> list[str]:
-    faults = []
-    for rule in exercise.rules:
-        said = outcome(rule, guarded(function, SECONDS))
-        if isinstance(said, LearnerError):
-            faults.append(str(said))
-        elif isinstance(said, Exception):  # A rule is written for results of the right form.
-            faults.append(f"In a further test, its result could not be used: {said!r}.")
-        elif said:
-            faults.append(said)
-    return faults
+def _other_forms(exercise: Exercise, function: Function) -> list[str]:
+    stems = [name.split("_")[0] for name in parameter_names(function)]  # w_in counts as w
+    theirs = f", {', '.join(stems)},"
+    return [said for names, said in exercise.other_forms.items() if f", {names}," in theirs]
 
 
-def _helper_to_blame(
-    exercise: Exercise, function: Function, library: ModuleType | None
-) -> list[str]:
+def _faults_of_a_helper(exercise: Exercise, function: Function, course: Course) -> list[str]:
     """If the answer calls a function from an earlier exercise, the fault may be in that."""
     helpers = own_functions(function)[1:]
     for helper in reversed(helpers):  # Those that call nothing else come last in the list.
         name = helper.__name__
-        if attempted(helper) and hasattr(library, name):
-            changed = with_stand_in(function, helper, getattr(library, name))
-            if passes(exercise, changed):
-                return [
-                    f"Look at your {name} first: with the solution's {name}, this passes. What "
-                    "follows may be only an effect of that."
-                ]
+        earlier = course.exercise_called(name)
+        if not earlier or not attempted(helper) or passes(earlier, helper):
+            continue
+        if passes(exercise, copy_of(function, None, **{name: earlier.solution})):
+            _, *faults = check(earlier, helper).message.split("\n")
+            blame = f"Look at your {name} first: with the course's {name}, this passes."
+            return [blame, f"The check of your {name} says:", *faults]
     return []
-
-
-def passes(exercise: Exercise, function: Function) -> bool:
-    """What `check` would decide. This stops at the first fault, and looks for no cause."""
-    for case in [*exercise.ordinary_cases, *exercise.required_cases.values()]:
-        with np.errstate(all="ignore"):
-            trial = _try(exercise, function, case)
-        if trial.changed or not trial.right:
-            return False
-    return not _broken_rules(exercise, function)
 
 
 def changes_in_place(trials: list[Trial]) -> list[str]:
@@ -190,6 +200,12 @@ def changes_in_place(trials: list[Trial]) -> list[str]:
 
 def _cautions(exercise: Exercise, function: Function, first: Trial) -> list[str]:
     cautions = []
+    names = exercise.argument_names
+    pairs = zip(parameter_names(function), names, strict=False)
+    misplaced = [(theirs, ours) for theirs, ours in pairs if theirs != ours and theirs in names]
+    if len(misplaced) > 1:
+        holds = with_and([f"your {theirs} holds {ours}" for theirs, ours in misplaced])
+        cautions.append(f"its names mislead: {holds}. The order is {', '.join(names)}.")
     got = as_numbers(first.got)
     expected = as_numbers(first.expected)
     if got is not None and expected is not None and got.ndim != expected.ndim:
@@ -218,9 +234,12 @@ def _printed(trial: Trial, when: str = "In that case") -> list[str]:
 def failed(name: str, lines: list[str], trials: Sequence[Trial] = ()) -> Result:
     errors = [trial.got for trial in trials if isinstance(trial.got, LearnerError)]
     kinds = [type(error.__cause__ or error).__name__ for error in errors]
-    message = "\n".join([f"{name}: not right yet.", *lines])
     return Result(
-        name, passed=False, message=message, error=kinds[0] if kinds else None, summary=lines[0]
+        name,
+        passed=False,
+        message="\n".join([f"{name}: not right yet.", *lines]),
+        error=kinds[0] if kinds else None,
+        summary="The check shows a case." if lines[0].endswith(":") else lines[0],
     )
 
 

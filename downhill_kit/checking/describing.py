@@ -53,7 +53,7 @@ def _shapes_given(trial: Trial) -> list[str]:
 
 def _symptom(got: Any, expected: Any, subject: str = "The result") -> str:
     if got is None:
-        return "It returned nothing. Every path must end in return; print only shows a value."
+        return f"{subject} is None, which is Python's word for nothing."
     if has_parts(expected):
         if count_parts(got) != len(expected):
             return f"{subject} is {form(got)}, where it should be {form(expected)}."
@@ -72,7 +72,7 @@ def _symptom(got: Any, expected: Any, subject: str = "The result") -> str:
             return f"{subject} has the wrong shape: {form(got)}, and not {form(expected)}."
         if np.isfinite(expected_numbers).all() and not np.isfinite(got_numbers).all():
             return f"{subject} is not finite: it holds nan or inf."
-    return f"{subject} is wrong in this case. Work through it by hand, then through your code."
+    return f"{subject} is wrong in this case:"
 
 
 def form(value: Any) -> str:

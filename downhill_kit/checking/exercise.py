@@ -45,7 +45,10 @@ class Exercise:
     mistakes: {what to say: a function that makes the mistake, or a list of them}.
     examples: tuples of arguments that are small enough to work by hand. They are tried first.
     edge_cases: {what to say: arguments}, for special cases that an answer must get right.
+        Say what the case is, and not what you suppose a failing answer has done.
     cautions: {what to say: arguments}, for special cases that an answer may get wrong.
+    other_forms: {another book's argument names, such as "w, b": what to say to an answer that
+        fails with them}.
     discouraged: {a name, such as "inv": what to say to a right answer that uses it}.
     agree: `agree(got, expected, *arguments)` says whether a result is good enough.
     step_size: the name of the argument that sets the length of a step, if the function takes
@@ -68,6 +71,7 @@ class Exercise:
     edge_cases: Mapping[str, Arguments] = field(default_factory=dict)
     cautions: Mapping[str, Arguments] = field(default_factory=dict)
     discouraged: Mapping[str, str] = field(default_factory=dict)
+    other_forms: Mapping[str, str] = field(default_factory=dict)
     agree: Callable[..., bool] | None = None
     step_size: str | None = None
     factors: Mapping[float, str] = field(default_factory=dict)
@@ -101,9 +105,9 @@ class Exercise:
     def accepts(self, got: Any, expected: Any, arguments: Mapping[str, Any]) -> bool:
         if self.agree is None:
             return same(got, expected)
-        verdict = outcome(self.agree, got, expected, *arguments.values())
+        answer = outcome(self.agree, got, expected, *arguments.values())
         # `agree` is written for sensible results, and may well raise on any other.
-        return not isinstance(verdict, Exception) and bool(np.all(verdict))
+        return not isinstance(answer, Exception) and bool(np.all(answer))
 
     def _require(self, holds: bool, advice: str) -> None:
         if not holds:
@@ -132,7 +136,7 @@ class Exercise:
             isinstance(self.draws, int) and self.draws > 0,
             "draws must be a whole number, 1 or more.",
         )
-        for keyword in ("edge_cases", "cautions", "discouraged", "factors"):
+        for keyword in ("edge_cases", "cautions", "discouraged", "other_forms", "factors"):
             is_dictionary = isinstance(getattr(self, keyword), Mapping)
             self._require(is_dictionary, f"{keyword} must be a dictionary.")
         self._require(

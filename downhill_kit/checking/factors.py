@@ -31,11 +31,11 @@ class Size(NamedTuple):
 
 
 NO_SIZE = Size("", lambda m, k: 1, cause="")
-ROWS = Size("m", lambda m, k: m, "It seems that a sum is never divided by m.")
+ROWS = Size("m", lambda m, k: m, "That is a sum, where a mean is needed.")
 SIZES = [
     NO_SIZE,
     ROWS,
-    Size("m²", lambda m, k: m * m, "It multiplies by m where it should divide: 1/2*m means m/2."),
+    Size("m²", lambda m, k: m * m, "It multiplies by m where it should divide."),
     Size("1/m", lambda m, k: 1 / m, "It is divided by m once too often."),
     Size("m/(m − 1)", lambda m, k: m / (m - 1), "It divides by m − 1, not by m."),
     Size("m/k", lambda m, k: m / k, "It divides by the columns, not by m.", needs_columns=True),
@@ -151,7 +151,7 @@ def causes_of(factor: Factor, known: Mapping[float, str]) -> list[str]:
     if factor.constant < 0:
         causes += ["The sign is wrong.", known.get(-1, "")]
     if factor.size is ROWS and factor.constant not in USUAL_CONSTANTS:
-        causes.append("It seems to have a fixed number where it needs m. Count m in the arguments.")
+        causes.append("What it divides by is a fixed number, which does not follow m.")
     else:
         causes += [factor.size.cause, known.get(abs(factor.constant), "")]
     return [cause for cause in causes if cause]

@@ -1,8 +1,10 @@
 """The ways in which a learner's function can fail to return, in plain words."""
 
 import linecache
+import re
 import traceback
 from textwrap import shorten
+from typing import Any
 
 from .inspecting import is_the_learners
 
@@ -11,21 +13,13 @@ LONGEST_QUOTE = 300  # characters of Python's own message
 MEANINGS = {  # words in an exception of Python's or numpy's, and what they mean
     ("not aligned", "mismatch in its core dimension"): (
         "The shapes in a matrix product do not fit: the last size on the left must equal the "
-        "first on the right. Is an array the wrong length or the wrong way round, or is a .T "
-        "missing?"
+        "first on the right."
     ),
     ("does not have enough dimensions",): (
         "One side of a matrix product is a single number, and @ needs an array on each side."
     ),
-    ("broadcast",): (
-        "Two arrays are combined entry by entry, but their shapes differ. "
-        "Compare their shapes. If you meant a matrix product, use @ and not *."
-    ),
-    ("inhomogeneous",): (
-        "Things of different shapes are used as one array. If a function returned several "
-        "things, as np.linalg.lstsq does, [0] picks the first. If you have a list of arrays, "
-        "np.concatenate joins them into one."
-    ),
+    ("broadcast",): ("Two arrays are combined entry by entry, but their shapes differ."),
+    ("inhomogeneous",): ("Things of different shapes are used as one array."),
     ("values to unpack",): (
         "Several things are given names at once, but there are too few names, or too many."
     ),
@@ -33,49 +27,31 @@ MEANINGS = {  # words in an exception of Python's or numpy's, and what they mean
     ("must be square",): "solve and inv need a square matrix.",
     ("Singular matrix",): "The matrix has no inverse: some of its columns are made of the others.",
     ("list index out of range",): (
-        "The list has no entry at that position. Is it still empty, or too short? Counting starts "
-        "at 0, and [-2] needs two entries."
+        "The list is too short to have an entry at that position. Counting starts at 0."
     ),
-    ("IndexError",): (
-        "An index does not fit its array. Counting starts at 0, and a flat array "
-        "takes only one index, a whole number."
-    ),
+    ("too many indices",): "An array is given more indices than it has axes. A flat one takes one.",
+    ("IndexError",): "An index does not fit the thing that it is used on.",
     ("UnboundLocalError",): (
-        "A name is used before the function has given it a value. If it is set inside an if or a "
-        "loop, then that line has not run yet."
+        "A name is used, but no line of the function that sets it has run yet."
     ),
-    ("NameError",): (
-        "A name is used before it has a value. Check its spelling, and that the line which "
-        "sets or imports it has run."
-    ),
+    ("NameError",): ("A name is used, but nothing with that spelling has been set or imported."),
     ("ZeroDivisionError",): "Something is divided by zero.",
     ("'bitwise_xor'", "for ^"): "In Python a power is written **, not ^.",
-    ("for &", "'bitwise_and'"): 'Join two tests with "and". Python works out & before any <.',
+    ("for &:", "'bitwise_and'"): 'Join two tests with "and". Python works out & before any <.',
     ("Cannot cast ufunc",): (
-        "An array of integers cannot hold fractions. Start from np.zeros, or use astype(float)."
+        "An array of integers cannot hold fractions. astype(float) makes one that can."
     ),
     ("concatenation axis",): "Arrays that are put side by side need the same number of rows.",
-    ("All-NaN",): "Every value here is nan. If they are costs, then every run has diverged.",
-    ("'NoneType'",): (
-        "A value here is None, which is what a function gives if it has no return. So do append, "
-        "sort and shuffle, which change the thing that they are given."
-    ),
-    ("object is not callable",): (
-        "Round brackets follow something that is not a function. "
-        "Indexing needs [ ], and multiplying needs *. Or has a variable taken a function's name, "
-        "as in `for step in`?"
-    ),
+    ("All-NaN",): "Every value here is nan.",
+    ("'NoneType'",): ("A value here is None, which is Python's word for nothing."),
+    ("object is not callable",): ("Round brackets follow something that is not a function."),
     ("'builtin_function_or_method'", "'function'", "'method'"): (
-        "A function is used as if it were a number. To get its result, call it with round "
-        "brackets, as in X.mean()."
+        "A function is used as if it were a value. Round brackets call it, and give its result."
     ),
     ("slice indices must be integers",): (
         "A position in a slice must be a whole number. / always gives a float, and // does not."
     ),
-    ("truth value of an array",): (
-        "An array is used where one True or False is needed. To choose entry by entry, "
-        "use np.where(test, this, otherwise_that)."
-    ),
+    ("truth value of an array",): ("An array is used where one True or False is needed."),
     ("positional argument",): "A function is given more or fewer arguments than it takes.",
     ("RecursionError",): "A function keeps calling itself.",
 }
@@ -98,7 +74,8 @@ class NotAttempted(LearnerError):
 
 def explain(error: BaseException) -> str:
     """An exception in plain words, at the last line of the learner's that it passed through."""
-    if line := _learners_line(error):
+    line, variables = _learners_line(error)
+    if line:
         lines = ["Your function stopped at this line:", f"    {line}"]
     else:
         lines = ["Your function stopped."]
@@ -107,12 +84,17 @@ def explain(error: BaseException) -> str:
         if any(sign in quote for sign in signs):
             lines.append(meaning)
             break
+    if "object is not callable" in quote:
+        for name in re.findall(r"(?<![.\w])(\w+)\(", line):
+            if name in variables and not callable(variables[name]):
+                lines.append(f"Here {name} is a variable of your function, and holds a value.")
     lines.append(f"Python said: {shorten(quote, LONGEST_QUOTE)}")
     return "\n".join(lines)
 
 
-def _learners_line(error: BaseException) -> str:
+def _learners_line(error: BaseException) -> tuple[str, dict[str, Any]]:
+    """With the variables as they stood there."""
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         if is_the_learners(frame):
-            return linecache.getline(frame.f_code.co_filename, number).strip()
-    return ""
+            return linecache.getline(frame.f_code.co_filename, number).strip(), frame.f_locals
+    return "", {}

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from .allowance import Allowance
 from .failures import LearnerError, NotAttempted, TooSlow, explain
 from .figures import held_figures
 from .inspecting import Function, is_installed
+from .time_limit import TimeLimit
 
 # `while True: pass` is one jump to itself, which Python 3.11 does not report as a line.
 SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1])
@@ -27,7 +27,7 @@ class OutOfTime(BaseException):
     """Raised inside the learner's code, where `except Exception` must not catch it."""
 
 
-def _is_too_deep(result: Any) -> bool:
+def is_too_deep(result: Any) -> bool:
     """Each list is looked into once at each depth, however often it appears there."""
     level = [result]
     for _ in range(DEEPEST + 1):
@@ -41,9 +41,9 @@ def _is_too_deep(result: Any) -> bool:
 class Guarded:
     """A function that runs silently, on copies of its arguments, for a limited time."""
 
-    def __init__(self, function: Function, allowance: Allowance) -> None:
+    def __init__(self, function: Function, time_limit: TimeLimit) -> None:
         self.function = function
-        self.allowance = allowance
+        self.time_limit = time_limit
         self.printed = ""  # by the latest call
         self.figures: list[Any] = []  # that the latest call drew with pyplot
         self.arguments: tuple[Any, ...] = ()  # as the latest call left them
@@ -61,7 +61,7 @@ class Guarded:
             try:
                 result = self._run_watched()
             except OutOfTime:
-                message = "Your function ran out of time. Does it have a loop that never ends?"
+                message = "Your function ran out of time. A loop never ends, or is very slow."
                 raise TooSlow(message) from None
             except NotImplementedError as error:
                 raise NotAttempted from error
@@ -69,7 +69,7 @@ class Guarded:
                 raise LearnerError(explain(error)) from error
             finally:
                 self.printed = output.stdout + output.stderr
-        if _is_too_deep(result):  # numpy may never finish making an array of it.
+        if is_too_deep(result):  # numpy may never finish making an array of it.
             raise LearnerError(
                 f"The result has lists within lists, over {DEEPEST} deep. "
                 "Look for a slip such as costs.append(costs), in place of costs.append(cost)."
@@ -77,24 +77,24 @@ class Guarded:
         return result
 
     def _run_watched(self) -> Any:
-        if self.allowance.is_spent():
+        if self.time_limit.is_spent():
             raise OutOfTime
         earlier_tracer = sys.gettrace()
-        self.allowance.start()
+        self.time_limit.start()
         sys.settrace(self._on_call)
         try:
             return self.function(*self.arguments)
         finally:
             sys.settrace(earlier_tracer)
-            self.allowance.stop()
+            self.time_limit.stop()
 
     # Python calls these three as the function runs. Each returns what to call next in that frame.
 
     def _on_call(self, frame: FrameType, event: str, value: object) -> Function | None:
-        if not self.allowance.running:  # An import is under way.
+        if not self.time_limit.running:  # An import is under way.
             return None
         if frame.f_code.co_filename == "<frozen importlib._bootstrap>":
-            self.allowance.stop()
+            self.time_limit.stop()
             return self._on_import
         if is_installed(frame):  # A library that is stopped halfway may be left broken.
             return None
@@ -103,15 +103,15 @@ class Guarded:
 
     def _on_import(self, frame: FrameType, event: str, value: object) -> Function:
         if event == "return":
-            self.allowance.start()
+            self.time_limit.start()
         return self._on_import
 
     def _on_line(self, frame: FrameType, event: str, value: object) -> Function:
-        if event in ("line", "opcode") and self.allowance.is_spent():
+        if event in ("line", "opcode") and self.time_limit.is_spent():
             raise OutOfTime
         return self._on_line
 
 
 def guarded(function: Function, seconds: float) -> Guarded:
     """The function under guard. All its calls share `seconds`. Any failure is a LearnerError."""
-    return Guarded(function, Allowance(seconds))
+    return Guarded(function, TimeLimit(seconds))

@@ -3,7 +3,7 @@
 import dis
 import os
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from inspect import signature
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
@@ -73,7 +73,7 @@ def own_functions(function: Function) -> list[FunctionType]:
         return []
     found = [function]
     for caller in found:  # The list grows as it is read.
-        for value in _globals_read(caller).values():
+        for value in globals_read(caller).values():
             is_own = isinstance(value, FunctionType) and value.__globals__ is function.__globals__
             if is_own and value not in found:
                 found.append(value)
@@ -85,7 +85,7 @@ def borrowed_data(function: Function) -> dict[str, Any]:
     return {
         name: value
         for own in own_functions(function)
-        for name, value in _globals_read(own).items()
+        for name, value in globals_read(own).items()
         if not callable(value) and not isinstance(value, ModuleType)
     }
 
@@ -93,19 +93,40 @@ def borrowed_data(function: Function) -> dict[str, Any]:
 def dependencies(function: Function) -> list[object]:
     """The function, and all that it takes from the notebook, directly or through its helpers."""
     owns = own_functions(function)
-    return [function, *(value for own in owns for value in _globals_read(own).values())]
+    return [function, *(value for own in owns for value in globals_read(own).values())]
 
 
 def mentions(function: Function, name: str) -> bool:
-    """Whether the function uses a name, alone or after a dot."""
-    codes = [code for own in own_functions(function) for code in _nested(own.__code__)]
+    """Whether the function uses a name, alone or after a dot, for something not its own."""
+    owns = own_functions(function)
+    if any(own.__name__ == name for own in owns[1:]):
+        return False
+    codes = [code for own in owns for code in _nested(own.__code__)]
     return any(name in code.co_names for code in codes)
 
 
-def _globals_read(function: FunctionType) -> dict[str, Any]:
-    steps = [step for code in _nested(function.__code__) for step in dis.get_instructions(code)]
-    names = [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
+def globals_read(function: FunctionType) -> dict[str, Any]:
+    names = _global_names(function.__code__)
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
+
+
+@lru_cache
+def _global_names(code: CodeType) -> list[str]:
+    return [step.argval for step in _all_steps(code) if step.opname == "LOAD_GLOBAL"]
+
+
+def unused_parameters(function: Function) -> set[str]:
+    """Those whose names appear nowhere in its body."""
+    if not isinstance(function, FunctionType) or hasattr(function, "__wrapped__"):
+        return set()
+    used: set[object] = set()
+    for step in _all_steps(function.__code__):  # One step may load two names.
+        used.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    return set(parameter_names(function)) - used
+
+
+def _all_steps(code: CodeType) -> list[dis.Instruction]:
+    return [step for each in _nested(code) for step in dis.get_instructions(each)]
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -35,7 +35,10 @@ def hints(exercise: Exercise, library: ModuleType) -> Shown:
     """Hints that open one at a time, each inside the one before, and then the solution."""
     html = ""
     with suppress(ValueError):  # A solution that was not made with def has no listing.
-        html = _folded("Solution", source([exercise.solution], library).html)
+        code = source([exercise.solution], library).text
+        if exercise.name.isidentifier():
+            code = code.replace(f"def {exercise.solution.__name__}(", f"def {exercise.name}(", 1)
+        html = _folded("Solution", _highlighted(code))
     for number, hint in reversed(list(enumerate(exercise.hints, start=1))):
         text = re.sub("`(.+?)`", r"<code>\1</code>", escape(hint))
         html = _folded(f"Hint {number} of {len(exercise.hints)}", f"<p>{text}</p>{html}")

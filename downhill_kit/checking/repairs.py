@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import as_numbers
-from .edits import Edit, possible_edits
+from .edits import possible_edits
 from .exercise import Exercise
-from .inspecting import Function, borrowed_data, own_functions, parameter_names
+from .inspecting import Function, borrowed_data, parameter_names
+from .rewriting import Edit, copy_of
 from .trials import first_array, size_of
 
 MOST_REPAIRS = 60
@@ -34,7 +35,6 @@ class Replacement(NamedTuple):
 
 class Repair(NamedTuple):
     messages: list[str]
-    replaced: list[str]  # the borrowed names
     function: Function
 
 
@@ -105,7 +105,7 @@ def _rows_name(exercise: Exercise) -> str | None:
 def _repaired(
     exercise: Exercise, function: Function, replacements: list[Replacement], edit: Edit | None
 ) -> Repair:
-    copy = _detached_copy(function, edit)
+    copy = copy_of(function, edit)
     by_name = has_names_in_another_order(exercise, function)
 
     def repaired(*arguments: Any) -> Any:
@@ -116,36 +116,4 @@ def _repaired(
 
     messages = [edit.message] if edit else []
     messages += [replacement.message for replacement in replacements]
-    return Repair(messages, [replacement.name for replacement in replacements], repaired)
-
-
-def with_stand_in(function: Function, helper: Function, stand_in: Function) -> Function:
-    """A copy of the function, which calls `stand_in` wherever the original calls `helper`."""
-    copy = _detached_copy(function)
-    copy.__globals__[helper.__name__] = stand_in
-    return copy
-
-
-def _detached_copy(function: Function, edit: Edit | None = None) -> FunctionType:
-    """A copy that has its own copy of the notebook's names, so that we are free to change them.
-
-    A function looks names up in its `__globals__`, which cannot be replaced. So the function is
-    built anew, and so is each function of the learner's that it calls.
-    """
-    originals = own_functions(function)
-    names = dict(originals[0].__globals__)
-    copies = {}
-    for original in originals:
-        copy = FunctionType(
-            code=edit.code if edit and edit.function is original else original.__code__,
-            globals=names,
-            name=original.__name__,
-            argdefs=original.__defaults__,
-            closure=original.__closure__,
-        )
-        copy.__kwdefaults__ = original.__kwdefaults__
-        copies[original] = copy
-    for name, value in names.items():
-        if isinstance(value, FunctionType) and value in copies:
-            names[name] = copies[value]
-    return copies[originals[0]]
+    return Repair(messages, repaired)

@@ -1,17 +1,18 @@
 """One try of a learner's function on one case."""
 
+import math
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .allowance import Allowance
 from .comparing import was_changed
-from .exercise import Case, Exercise
+from .exercise import SECONDS, Case, Exercise, outcome
 from .failures import LearnerError
-from .guard import Guarded
+from .guard import Guarded, guarded
 from .inspecting import Function
+from .time_limit import TimeLimit
 
 
 class Trial(NamedTuple):
@@ -22,9 +23,13 @@ class Trial(NamedTuple):
     printed: str
     changed: list[str]  # the arguments that it altered, and should not have
 
+    @property
+    def case(self) -> Case:
+        return Case(self.arguments, self.expected, may_change=set())
 
-def run_trial(exercise: Exercise, function: Function, case: Case, allowance: Allowance) -> Trial:
-    run = Guarded(function, allowance)
+
+def run_trial(exercise: Exercise, function: Function, case: Case, time_limit: TimeLimit) -> Trial:
+    run = Guarded(function, time_limit)
     got = result_of(run, *case.arguments.values())
     changed = [
         name
@@ -45,6 +50,24 @@ def result_of(run: Guarded, *arguments: Any) -> Any:
     with suppress(Exception):  # A later call may alter the result. Not everything can be copied.
         return deepcopy(result)
     return result
+
+
+def smallest_failure(trials: list[Trial]) -> Trial:
+    failures = [trial for trial in trials if not trial.right]
+    return min(failures, key=lambda trial: math.prod(size_of(trial.arguments)))
+
+
+def broken_rules(exercise: Exercise, function: Function) -> list[str]:
+    faults = []
+    for rule in exercise.rules:
+        said = outcome(rule, guarded(function, SECONDS))
+        if isinstance(said, LearnerError):
+            faults.append(str(said))
+        elif isinstance(said, Exception):  # A rule is written for results of the right form.
+            faults.append(f"In a further test, its result could not be used: {said!r}.")
+        elif said:
+            faults.append(said)
+    return faults
 
 
 def first_array(arguments: dict[str, Any]) -> str | None:

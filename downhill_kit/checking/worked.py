@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ..arrays import as_numbers
-from .allowance import Allowance
 from .checker import Result, changes_in_place, failed, not_attempted
 from .comparing import same, was_changed
 from .describing import describe_result, form
@@ -14,6 +13,7 @@ from .exercise import SECONDS
 from .failures import NotAttempted
 from .guard import Guarded
 from .inspecting import Function, attempted, can_take, parameter_names
+from .time_limit import TimeLimit
 from .trials import Trial, result_of
 
 
@@ -26,7 +26,7 @@ def check_examples(function: Function, examples: Sequence[tuple[Sequence[Any], A
         if not callable(function) or not can_take(function, len(given)):
             return failed(name, [f"It must be a function that takes {len(given)} arguments."])
         arguments = dict(zip(parameter_names(function), given, strict=False))
-        run = Guarded(function, Allowance(SECONDS))
+        run = Guarded(function, TimeLimit(SECONDS))
         got = result_of(run, *given)
         if isinstance(got, NotAttempted):
             return not_attempted(name)

@@ -13,6 +13,7 @@ from .. import maths
 
 # Each file here is an exercise of that name. What several of them use is in the folder `shared`.
 NAMES = [file.name for file in iter_modules(__path__) if not file.ispkg]
+COURSE = checking.Course(maths, lambda name: find(name) if name in NAMES else None)
 
 
 def check(name: str | Exercise, function: Function | None = None) -> Result:
@@ -26,7 +27,7 @@ def check(name: str | Exercise, function: Function | None = None) -> Result:
         function = ChainMap(caller.f_locals, caller.f_globals).get(exercise.name)
         if not callable(function):
             return checking.not_attempted(exercise.name)
-    return checking.check(exercise, function, library=maths)
+    return checking.check(exercise, function, COURSE)
 
 
 def hints(name: str | Exercise) -> Shown:

@@ -30,12 +30,11 @@ EXERCISE = Exercise(
             lambda thetas: thetas.sum(axis=1) / len(thetas),
         ],
         "This is the last iterate. Return the mean of them all.": lambda thetas: thetas[-1],
-        "Only the first row counts. That happens when return is inside the loop.": [
+        "Only the first row counts.": [
             lambda thetas: thetas[0] / len(thetas),
             lambda thetas: thetas[0],
         ],
-        "Only the last row counts. That happens when a loop has = where it needs +=, or adds to "
-        "the total after it has ended.": lambda thetas: thetas[-1] / len(thetas),
+        "Only the last row counts.": lambda thetas: thetas[-1] / len(thetas),
         "It averages only the later half. That is often wise, but here take all the rows.": (
             lambda thetas: thetas[len(thetas) // 2 :].mean(axis=0)
         ),

@@ -10,7 +10,7 @@ from downhill_kit.checking import Exercise
 
 from ..maths import Array, best_alpha, gradient_descent, prepare
 from .shared.samples import SMALL_X, SMALL_Y, random_X_and_y
-from .shared.special_cases import FALLS_AND_RISES, LARGE_COSTS_ADVICE, LAST_COST_ADVICE
+from .shared.special_cases import FALLS_AND_RISES, WHEN_A_COST_RISES, WHEN_COSTS_ARE_LARGE
 
 USUAL_ALPHAS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0]
 HUGE_ALPHA = 1e20  # Its run reaches nan within 20 steps, which keeps the check quick.
@@ -57,8 +57,8 @@ EXERCISE = Exercise(
         (SMALL_X, SMALL_Y, [0.1, 0.2], 20),  # depends on the steps.
     ],
     edge_cases={
-        LARGE_COSTS_ADVICE: (SMALL_X, 1e9 * SMALL_Y, [0.01, 0.1, 1.0], 1),
-        LAST_COST_ADVICE: (prepare(FALLS_AND_RISES[0])[0], FALLS_AND_RISES[1], [1.0, 0.3], 30),
+        WHEN_COSTS_ARE_LARGE: (SMALL_X, 1e9 * SMALL_Y, [0.01, 0.1, 1.0], 1),
+        WHEN_A_COST_RISES: (prepare(FALLS_AND_RISES[0])[0], FALLS_AND_RISES[1], [1.0, 0.3], 30),
     },
     hints=[
         "Descend once for each α, each time from `np.zeros(X.shape[1])`, and keep its last cost.",
@@ -79,8 +79,9 @@ EXERCISE = Exercise(
         "It takes the largest α whose cost is finite, but that run may still be diverging.": (
             partial(choosing, largest_finite)
         ),
-        "It takes the last α whose cost is finite. When a run is the best so far, remember its "
-        "cost as well as its α.": partial(choosing, last_finite),
+        "It takes the last α whose cost is finite, whichever did best.": partial(
+            choosing, last_finite
+        ),
         "It returns the last α in the list, whichever did best.": (
             lambda X, y, alphas, steps: alphas[-1]
         ),

@@ -11,9 +11,9 @@ from .shared.samples import SMALL_Y, related_table
 from .shared.special_cases import (
     FALLS_AND_RISES,
     JUST_PAST_THE_LIMIT,
-    LARGE_COSTS_ADVICE,
-    LAST_COST_ADVICE,
     NUMPY_ALONE,
+    WHEN_A_COST_RISES,
+    WHEN_COSTS_ARE_LARGE,
     alike_features,
 )
 
@@ -48,14 +48,12 @@ EXERCISE = Exercise(
     draws=6,
     examples=[alike(1), alike(3), alike(8)],
     edge_cases={
-        "It fails on 25 features that move together, for which 0.03 is best. Try all five "
-        "values.": alike(25),
-        "It fails on 80 features that move together, for which 0.01 is best. Try all five "
-        "values.": alike(80),
-        "It fails on a table where the winner depends on the length of the runs. Give each α 30 "
-        "steps.": scaled(*JUST_PAST_THE_LIMIT),
-        LAST_COST_ADVICE: scaled(*FALLS_AND_RISES),
-        LARGE_COSTS_ADVICE: scaled(alike_features(3), 1e9 * SMALL_Y),
+        "It fails on 25 features that move together, for which 0.03 is best.": alike(25),
+        "It fails on 80 features that move together, for which 0.01 is best.": alike(80),
+        "It fails on a table where the winner depends on the length of the runs, which must be "
+        "30 steps.": scaled(*JUST_PAST_THE_LIMIT),
+        WHEN_A_COST_RISES: scaled(*FALLS_AND_RISES),
+        WHEN_COSTS_ARE_LARGE: scaled(alike_features(3), 1e9 * SMALL_Y),
     },
     factors={2: "The best α is not halved. Return half of it."},
     discouraged=NUMPY_ALONE,
@@ -79,7 +77,6 @@ EXERCISE = Exercise(
         "It compares the first cost of each run. Compare the cost after the last step.": (
             by_first_costs
         ),
-        "It always gives half of 0.01, the last α in the list. That happens when the best "
-        "α so far, or its cost, is not remembered.": (lambda Z, y: ALPHAS[-1] / 2),
+        "It gives half of 0.01 in every case, whichever α did best.": lambda Z, y: ALPHAS[-1] / 2,
     },
 )

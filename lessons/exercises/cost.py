@@ -6,12 +6,14 @@ from downhill_kit.checking import Exercise
 
 from ..maths import cost
 from .shared.samples import SMALL_THETA, SMALL_X, SMALL_Y, random_X_y_and_theta
+from .shared.special_cases import W_AND_B
 
 EXERCISE = Exercise(
     "cost",
     solution=cost,
     cases=random_X_y_and_theta,
     examples=[(SMALL_X, SMALL_Y, SMALL_THETA)],
+    other_forms=W_AND_B,
     hints=[
         "Start with the m errors: each row's prediction minus its y.",
         "`X @ theta` gives all m predictions at once, and `len(y)` is m.",
@@ -51,11 +53,10 @@ EXERCISE = Exercise(
             lambda X, y, theta: np.sqrt(cost(X, y, theta)),
             lambda X, y, theta: np.linalg.norm(X @ theta - y) / (2 * len(y)),
         ],
-        "Only the first row counts. That happens when return is inside the loop.": (
+        "Only the first row counts.": (
             lambda X, y, theta: (X[0] @ theta - y[0]) ** 2 / (2 * len(y))
         ),
-        "Only the last row counts. That happens when a loop has = where it needs +=, or adds to "
-        "the total after it has ended.": (
+        "Only the last row counts.": (
             lambda X, y, theta: (X[-1] @ theta - y[-1]) ** 2 / (2 * len(y))
         ),
     },

@@ -26,7 +26,13 @@ EXERCISE = Exercise(
     solution=cost_settled,
     cases=cases,
     examples=[(10.0, new_cost, 0.5) for new_cost in (9.75, 8.0, 10.25, 12.0, 10.0, 9.5)],
-    edge_cases={RISE: (10.0, 10 + 1e-12, 0.5)},
+    edge_cases={
+        "It fails when J rose by a tiny amount. A rising J has not settled.": (
+            10.0,
+            10 + 1e-12,
+            0.5,
+        )
+    },
     hints=[
         "How far did J fall? What is the sign of that number if J rose?",
         "`old_cost - new_cost` must be at least 0, and also less than `epsilon`.",
@@ -49,7 +55,7 @@ EXERCISE = Exercise(
             lambda old, new, epsilon: 0 < new - old < epsilon,
             lambda old, new, epsilon: new - old < epsilon,
         ],
-        'It says True in every case. If it joins two tests by "or", use "and": both must hold.': (
+        "It says True in every case.": (
             lambda old, new, epsilon: old >= new or old - new < epsilon
         ),
         "It answers the opposite question. True means that J has settled.": (

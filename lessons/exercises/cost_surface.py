@@ -52,15 +52,14 @@ EXERCISE = Exercise(
             lambda *case: cost_surface(*case).T.ravel(),
         ],
         "Each θ₀ is tried with only one θ₁. Put one loop inside the other.": in_pairs,
-        "Every row is the same list. Make a new list inside the outer loop.": [
+        "Every row of the table is the same. Each must hold the costs for its own θ₁.": [
             one_shared_row,
             one_growing_row,
         ],
-        "The table holds one row, the last. Add each row to it inside the outer loop.": [
+        "The table holds one row, the last. It needs a row for each θ₁.": [
             lambda *case: cost_surface(*case)[-1:],
             lambda *case: cost_surface(*case)[-1],
         ],
-        "The costs are cut to whole numbers, since the table holds integers. Make it with "
-        "np.zeros, and no dtype.": lambda *case: cost_surface(*case).astype(int),
+        "The costs are cut to whole numbers.": lambda *case: cost_surface(*case).astype(int),
     },
 )

@@ -8,15 +8,17 @@ from ..maths import Array, cross_validate, ridge
 from .ridge import penalising_the_intercept
 from .shared.measures import NO_ROOT, rmse
 from .shared.samples import SMALL_X, SMALL_Y, random_between, random_X_and_y
-from .shared.stages import RIGHT, Way, wrong_programs
+from .shared.variants import RIGHT, Variant, wrong_programs
+
+EQUAL_FOLDS = "Every fold counts equally, although some have more rows. Take one mean of all rows."
 
 
 def dealt(m: int, folds: int) -> list[range]:
     return [range(fold, m, folds) for fold in range(folds)]
 
 
-# The three stages of an answer. Each way to do a stage comes with what is wrong with it.
-SPLITS: list[Way] = [
+# The three stages of an answer. Each variant of a stage comes with what is wrong with it.
+SPLITS: list[Variant] = [
     (RIGHT, dealt),
     (
         "Each fold is a block of neighbouring rows. That is another convention, which "
@@ -24,7 +26,7 @@ SPLITS: list[Way] = [
         lambda m, folds: np.array_split(np.arange(m), folds),
     ),
 ]
-FOLD_ERRORS: list[Way] = [  # `out` is True for the rows of one fold
+FOLD_ERRORS: list[Variant] = [  # `out` is True for the rows of one fold
     (RIGHT, lambda X, y, lam, out: X[out] @ ridge(X[~out], y[~out], lam) - y[out]),
     ("The fit saw the held-out rows.", lambda X, y, lam, out: X[out] @ ridge(X, y, lam) - y[out]),
     (
@@ -44,16 +46,20 @@ FOLD_ERRORS: list[Way] = [  # `out` is True for the rows of one fold
         lambda X, y, lam, out: X[~out] @ ridge(X[~out], y[~out], lam) - y[~out],
     ),
 ]
-MEASURES: list[Way] = [  # of a list that holds each fold's errors
+MEASURES: list[Variant] = [  # of a list that holds each fold's errors
     (RIGHT, lambda errors: rmse(np.hstack(errors))),
     (NO_ROOT, lambda errors: rmse(np.hstack(errors)) ** 2),
+    (
+        f"{NO_ROOT}\n{EQUAL_FOLDS}",
+        lambda errors: np.mean([rmse(fold) ** 2 for fold in errors]),
+    ),
     (
         "It takes the mean of each fold's RMSE. That is another convention. Here, collect the "
         "errors of all the folds, and take one RMSE of them.",
         lambda errors: np.mean([rmse(fold) for fold in errors]),
     ),
     (
-        "Every fold counts equally, although some have more rows. Take one mean over all the rows.",
+        EQUAL_FOLDS,
         lambda errors: rmse(np.array([rmse(fold) for fold in errors])),
     ),
     (

@@ -112,8 +112,9 @@ EXERCISE = Exercise(
         "Every cost is compared with the first one. Update the old cost after each step.": (
             partial(stopping_by, lambda costs, epsilon: cost_settled(costs[0], costs[-1], epsilon))
         ),
-        "It always stops after one step. That happens when the old cost is updated before the "
-        "test, so that a cost is compared with itself.": partial(stopping_by, lambda *_: True),
+        "It says that J has settled after one step, in every case.": partial(
+            stopping_by, lambda *_: True
+        ),
         "The first step is never tested. Compare its cost with the cost before the loop.": (
             partial(stopping_by, skipping_the_first)
         ),
@@ -128,14 +129,14 @@ EXERCISE = Exercise(
         "It may take one step too many. Allow max_steps.": partial(
             with_most_steps, lambda n: n + 1
         ),
-        "It gives up after one step. Return False only after the loop has ended.": (
+        "It gives up after one step. It must allow max_steps.": (
             partial(with_most_steps, lambda n: 1)
         ),
         "It does not say whether J settled. Return three things: theta, costs and True or False.": (
             lambda *case: descend_until_settled(*case)[:2]
         ),
         LEVEL: partial(stopping_by, lambda costs, epsilon: 0 < costs[-2] - costs[-1] < epsilon),
-        "It never stops early. When J has settled, leave the loop with return or break.": (
+        "It never stops early, and never says that J has settled.": (
             partial(stopping_by, lambda *_: False)
         ),
     },

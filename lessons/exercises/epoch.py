@@ -69,7 +69,7 @@ def parts_X_from_y(function: Function) -> str | None:
     moves = moves_by_row(function)
     right_moves = PROBE_ALPHA * PROBE_Y
     if same(np.sort(moves), right_moves) and not same(moves, right_moves):
-        return "Rows of X meet the wrong y, as when one is shuffled without the other."
+        return "Rows of X meet the wrong y."
     return None
 
 
@@ -119,10 +119,8 @@ EXERCISE = Exercise(
         "The errors are not multiplied by X. Each step is α times the error times the row.": (
             without_the_row
         ),
-        "Only the first row counts. That happens when return is inside the loop.": (
-            lambda X, y, theta, alpha: step(X[:1], y[:1], theta, alpha)
-        ),
-        "Only the last row counts. Change θ inside the loop, and start each step from that θ.": (
+        "Only the first row counts.": (lambda X, y, theta, alpha: step(X[:1], y[:1], theta, alpha)),
+        "Only the last row counts. Each row must move θ.": (
             lambda X, y, theta, alpha: step(X[-1:], y[-1:], theta, alpha)
         ),
     },

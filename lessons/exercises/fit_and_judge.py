@@ -1,4 +1,4 @@
-"""fit_and_judge(X, y): split, train, plot, and give θ and two typical misses on the test set.
+"""fit_and_judge(X, y): split, train, plot, and give θ and two RMSEs on the test set.
 
 The learner's shuffle is not known. But the tables are so small that every test set can be tried,
 to find the one that explains the result.
@@ -18,17 +18,18 @@ from ..maths import Array, least_squares, split_rows, train, typical_miss, with_
 from .shared.measures import rmse
 from .shared.samples import predict_alike, random_numbers
 from .shared.special_cases import NUMPY_ALONE
-from .shared.stages import RIGHT, Way
+from .shared.variants import RIGHT, Variant
 
 ROWS = 8
 TEST_SETS = [np.isin(range(ROWS), rows) for rows in combinations(range(ROWS), ROWS // 4)]
 AREAS = np.array([[850.0], [1100], [1320], [1500], [1790], [2150], [2600], [3300]])
 PRICES = np.array([131.0, 228, 152, 274, 203, 387, 296, 509])
+TRIES = 3
 ENDS_WITHIN = 0.01  # A cost may rise a little, as a share of itself, and still be right.
 
 
 def fit_and_judge(X: Array, y: Array) -> tuple[Array, float, float]:
-    """Theta, its typical miss on the test set, and that of the mean. It plots the cost curve."""
+    """Theta, its RMSE on the test set, and that of the mean. It plots the cost curve."""
     X_train, X_test, y_train, y_test = split_rows(X, y)
     theta, costs = train(X_train, y_train)
 
@@ -37,9 +38,9 @@ def fit_and_judge(X: Array, y: Array) -> tuple[Array, float, float]:
     plt.ylabel("cost J")
     plt.show()
 
-    miss = typical_miss(X_test, y_test, theta)
-    miss_of_mean = np.sqrt(np.mean((y_train.mean() - y_test) ** 2))
-    return theta, miss, miss_of_mean
+    error = typical_miss(X_test, y_test, theta)
+    baseline = np.sqrt(np.mean((y_train.mean() - y_test) ** 2))
+    return theta, error, baseline
 
 
 def cases(rng: np.random.Generator) -> tuple[Array, Array]:
@@ -49,23 +50,23 @@ def cases(rng: np.random.Generator) -> tuple[Array, Array]:
 
 
 # The ways to get each part of the result. `test` is True for the rows of the test set.
-TRAINING_ROWS: list[Way] = [
+TRAINING_ROWS: list[Variant] = [
     (RIGHT, lambda test: ~test),
     ("The fit saw the held-out rows. Train on the training set alone.", np.ones_like),
     ("It fits on the held-out rows. Train on the training set.", lambda test: test),
 ]
-MISSES: list[Way] = [
+TEST_ERRORS: list[Variant] = [
     (RIGHT, lambda errors, test: rmse(errors[test])),
     (
-        "The miss scores the training rows. Measure it on the test set.",
+        "The RMSE scores the training rows. Measure it on the test set.",
         lambda errors, test: rmse(errors[~test]),
     ),
     (
-        "The miss scores the training rows too. Measure it on the test set alone.",
+        "The RMSE scores the training rows too. Measure it on the test set alone.",
         lambda errors, test: rmse(errors),
     ),
 ]
-MISSES_OF_THE_MEAN: list[Way] = [
+BASELINES: list[Variant] = [
     (RIGHT, lambda y, test: rmse(y[test] - y[~test].mean())),
     (
         "The mean is taken from the test set, which no model may see. Use the training prices.",
@@ -84,16 +85,16 @@ MISSES_OF_THE_MEAN: list[Way] = [
         lambda y, test: rmse(y - y.mean()),
     ),
     (
-        "It returns the mean price itself. Return the typical miss of predicting that price.",
+        "It returns the mean price itself. Return the RMSE of predicting that price.",
         lambda y, test: y[~test].mean(),
     ),
 ]
 
 
-def fault_behind(value: Any, ways: list[Way], *arguments: Any) -> str | None:
-    """What is wrong with the first way that gives this value. None if no way gives it."""
-    for fault, way in ways:
-        if same(value, way(*arguments)):
+def fault_behind(value: Any, variants: list[Variant], *arguments: Any) -> str | None:
+    """What is wrong with the first variant that gives this value. None if none gives it."""
+    for fault, variant in variants:
+        if same(value, variant(*arguments)):
             return fault
     return None
 
@@ -109,17 +110,17 @@ def fault_in_theta(theta: Array, X: Array, y: Array, test: NDArray[np.bool]) -> 
 
 def explanations(result: Any, X: Array, y: Array) -> Iterator[list[str]]:
     """For each test set that explains the whole result, what would then be wrong."""
-    theta, miss, miss_of_mean = result
+    theta, error, baseline = result
     theta = np.ravel(theta)
     X = with_ones(X)
     for test in TEST_SETS:
-        in_miss = fault_behind(miss, MISSES, X @ theta - y, test)
-        if in_miss is None:
+        in_error = fault_behind(error, TEST_ERRORS, X @ theta - y, test)
+        if in_error is None:
             continue
-        in_mean = fault_behind(miss_of_mean, MISSES_OF_THE_MEAN, y, test)
+        in_mean = fault_behind(baseline, BASELINES, y, test)
         in_theta = fault_in_theta(theta, X, y, test)
         if in_mean is not None and in_theta is not None:
-            yield [fault for fault in (in_theta, in_miss, in_mean) if fault != RIGHT]
+            yield [fault for fault in (in_theta, in_error, in_mean) if fault != RIGHT]
 
 
 def agree(got: Any, expected: Any, X: Array, y: Array) -> bool:
@@ -128,26 +129,41 @@ def agree(got: Any, expected: Any, X: Array, y: Array) -> bool:
 
 
 def wrong_rows(function: Function) -> str | None:
-    theta, miss, miss_of_mean = function(AREAS, PRICES)
-    if agree((theta, miss_of_mean, miss), None, AREAS, PRICES):
-        return "It returns the two misses in the opposite order. The model's comes first."
-    faults = min(explanations((theta, miss, miss_of_mean), AREAS, PRICES), key=len, default=[])
+    theta, error, baseline = function(AREAS, PRICES)
+    if agree((theta, baseline, error), None, AREAS, PRICES):
+        return "It returns the two RMSEs in the opposite order. The model's comes first."
+    faults = min(explanations((theta, error, baseline), AREAS, PRICES), key=len, default=[])
     return "\n".join(faults) or None
+
+
+def different_splits(function: Function) -> str | None:
+    for _ in range(TRIES):  # Two shuffles may agree by chance.
+        theta, error, _ = function(AREAS, PRICES)
+        X = with_ones(AREAS)
+        errors = X @ np.ravel(theta) - PRICES
+        trained = [fault_in_theta(np.ravel(theta), X, PRICES, test) == RIGHT for test in TEST_SETS]
+        judged = [fault_behind(error, TEST_ERRORS, errors, test) == RIGHT for test in TEST_SETS]
+        if any(trained) and any(judged) and not np.logical_and(trained, judged).any():
+            return (
+                "θ and its RMSE come from different splits, so some test rows were used in "
+                "training. Split once, and use that split for both."
+            )
+    return None
 
 
 def wrong_part(function: Function) -> str | None:
     """No usual slip explains the result, but we may still be able to say where to look."""
-    theta, miss, miss_of_mean = function(AREAS, PRICES)
+    theta, error, baseline = function(AREAS, PRICES)
     X = with_ones(AREAS)
     for test in TEST_SETS:
         if fault_in_theta(np.ravel(theta), X, PRICES, test) != RIGHT:
             continue
-        miss_is_right = fault_behind(miss, MISSES, X @ np.ravel(theta) - PRICES, test) == RIGHT
-        mean_is_right = fault_behind(miss_of_mean, MISSES_OF_THE_MEAN, PRICES, test) == RIGHT
-        if miss_is_right and not mean_is_right:
-            return "θ and its miss are right. The miss of the mean should be an RMSE, not rounded."
-        if mean_is_right and not miss_is_right:
-            return "θ and the miss of the mean are right, but the miss of θ is not."
+        error_is_right = same(error, rmse((X @ np.ravel(theta) - PRICES)[test]))
+        baseline_is_right = fault_behind(baseline, BASELINES, PRICES, test) == RIGHT
+        if error_is_right and not baseline_is_right:
+            return "θ and its RMSE are right. The RMSE of the mean is wrong."
+        if baseline_is_right and not error_is_right:
+            return "θ and the RMSE of the mean are right, but the RMSE of θ is wrong."
     return None
 
 
@@ -178,7 +194,7 @@ EXERCISE = Exercise(
     draws=2,
     agree=agree,
     examples=[(AREAS, PRICES)],
-    probes=[wrong_rows, wrong_part],
+    probes=[wrong_rows, different_splits, wrong_part],
     rules=[wrong_plot],
     discouraged=NUMPY_ALONE,
     hints=[

@@ -10,17 +10,19 @@ from downhill_kit.checking import Exercise, Function
 from ..maths import Array, fit_and_predict, least_squares, prepare, standardize, with_ones
 from .shared.samples import SMALL_Y, awkward_table, predict_alike
 from .shared.special_cases import (
-    ALIKE_ADVICE,
-    CONSTANT_ADVICE,
+    IN_A_LONG_VALLEY,
+    IN_TINY_UNITS,
     JUST_PAST_THE_LIMIT,
     NOT_DESCENT,
-    PAST_THE_LIMIT_ADVICE,
+    ON_A_CONSTANT,
+    ON_ALIKE_FEATURES,
     WITH_A_CONSTANT,
     alike_features,
 )
 
 AREAS = WITH_A_CONSTANT[:, :1]
 PRICES = 1e5 * SMALL_Y
+TINY_PRICES = 1e-9 * PRICES
 NEW_AREAS = np.array([[2000.0], [2800.0], [3500.0]])
 
 
@@ -49,21 +51,8 @@ def is_right(run: Function, X_train: Array, y_train: Array, X_new: Array) -> boo
 
 
 def depends_on_units(run: Function) -> str | None:
-    if is_right(run, AREAS, PRICES, NEW_AREAS):
-        if not is_right(run, AREAS, 1e-9 * PRICES, NEW_AREAS):
-            return "It works for large targets, but not for tiny ones. Let ε follow their variance."
-    elif is_right(run, standardize(AREAS, AREAS), PRICES, standardize(AREAS, NEW_AREAS)):
-        return "It is right for features that are z-scores already, but not for raw ones."
-    return None
-
-
-def fails_in_a_long_valley(run: Function) -> str | None:
-    X, y = JUST_PAST_THE_LIMIT
-    if is_right(run, AREAS, PRICES, NEW_AREAS) and not is_right(run, X, y, X):
-        return (
-            "It is right for one feature, but not for several that move together. Is the search "
-            "given the z-scores? Is its α halved? Are 10,000 steps allowed?"
-        )
+    if is_right(run, AREAS, PRICES, NEW_AREAS) and not is_right(run, AREAS, TINY_PRICES, NEW_AREAS):
+        return IN_TINY_UNITS
     return None
 
 
@@ -72,13 +61,13 @@ EXERCISE = Exercise(
     solution=fit_and_predict,
     cases=cases,
     agree=agree,
-    examples=[(AREAS, PRICES, NEW_AREAS), (AREAS, 1e-9 * PRICES, NEW_AREAS)],
+    examples=[(AREAS, PRICES, NEW_AREAS), (AREAS, TINY_PRICES, NEW_AREAS)],
     edge_cases={
-        CONSTANT_ADVICE: (WITH_A_CONSTANT, PRICES, WITH_A_CONSTANT),
-        ALIKE_ADVICE: (alike_features(25), PRICES, alike_features(25)),
-        PAST_THE_LIMIT_ADVICE: (*JUST_PAST_THE_LIMIT, JUST_PAST_THE_LIMIT[0]),
+        ON_A_CONSTANT: (WITH_A_CONSTANT, PRICES, WITH_A_CONSTANT),
+        ON_ALIKE_FEATURES: (alike_features(25), PRICES, alike_features(25)),
+        IN_A_LONG_VALLEY: (*JUST_PAST_THE_LIMIT, JUST_PAST_THE_LIMIT[0]),
     },
-    probes=[depends_on_units, fails_in_a_long_valley],
+    probes=[depends_on_units],
     discouraged={
         **NOT_DESCENT,
         "fit": "it uses the name fit. If that is lessons.fit, there is nothing left to compare.",

@@ -17,7 +17,7 @@ from .shared.samples import (
     random_numbers,
     random_X_and_y,
 )
-from .shared.special_cases import INTEGER_CAUTION, INTEGER_THETA
+from .shared.special_cases import INTEGER_CAUTION, INTEGER_THETA, W_AND_B
 
 
 def cases(rng: np.random.Generator) -> tuple[Array, Array, Array, float, int]:
@@ -31,7 +31,7 @@ def agree(got: Any, expected: Any, X: Array, y: Array, theta: Array, *_: Any) ->
 
 
 def every_pair(X: Array, y: Array, theta: Array, alpha: float, steps: int) -> Result:
-    """Each prediction is compared with each target, which pulls all of them to the mean."""
+    """Each prediction is compared with each target, which draws all of them to the mean."""
     means = np.full(len(y), y.mean())
     last_theta, costs = gradient_descent(X, means, theta, alpha, steps)
     return last_theta, costs + y.var() / 2
@@ -43,6 +43,7 @@ EXERCISE = Exercise(
     cases=cases,
     agree=agree,
     examples=[(SMALL_X, SMALL_Y, SMALL_THETA, 0.1, 2)],
+    other_forms=W_AND_B,
     hints=[
         "Make an empty list before the loop. What two things must happen each time round?",
         "Inside `for _ in range(steps):`, replace `theta` by its next value, and then `append` "

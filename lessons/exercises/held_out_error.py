@@ -7,12 +7,12 @@ from downhill_kit.checking import Exercise, Function
 from ..maths import Array, held_out_error, least_squares
 from .shared.measures import MEASURES, rmse
 from .shared.samples import SMALL_X, SMALL_Y, random_X_and_y
-from .shared.stages import RIGHT, Way, wrong_programs
+from .shared.variants import RIGHT, Variant, wrong_programs
 
 FEWEST_HELD_OUT = 2
 
-# The three stages of an answer. Each way to do a stage comes with what is wrong with it.
-FITS: list[Way] = [
+# The three stages of an answer. Each variant of a stage comes with what is wrong with it.
+FITS: list[Variant] = [
     (RIGHT, lambda X, y, m_train: least_squares(X[:m_train], y[:m_train])),
     ("The fit saw the held-out rows.", lambda X, y, m_train: least_squares(X, y)),
     (
@@ -20,12 +20,12 @@ FITS: list[Way] = [
         lambda X, y, m_train: least_squares(X[m_train:], y[m_train:]),
     ),
 ]
-SCORED_ROWS: list[Way] = [
+SCORED_ROWS: list[Variant] = [
     (RIGHT, lambda errors, m_train: errors[m_train:]),
     ("It scores the training rows.", lambda errors, m_train: errors[:m_train]),
     ("It scores the training rows too.", lambda errors, m_train: errors),
     (
-        "The first held-out row is missed. Counting starts at 0, so that row is number m_train.",
+        "The first held-out row is left out. Counting starts at 0, so it is row number m_train.",
         lambda errors, m_train: errors[m_train + 1 :],
     ),
 ]

@@ -6,7 +6,7 @@ from downhill_kit.checking import Exercise, Function
 
 from ..maths import Array
 from .shared.samples import random_numbers, random_shape
-from .shared.stages import RIGHT, Way, wrong_programs
+from .shared.variants import RIGHT, Variant, wrong_programs
 
 
 def largest_miss(guesses: Array, actual: Array) -> float:
@@ -19,7 +19,7 @@ def cases(rng: np.random.Generator) -> tuple[Array, Array]:
     return random_numbers(rng, rows, 1), random_numbers(rng, rows)
 
 
-DIFFERENCES: list[Way] = [
+DIFFERENCES: list[Variant] = [
     (RIGHT, lambda guesses, actual: guesses.ravel() - actual),
     (
         "The column and the flat array broadcast to an m × m table, so every guess meets every "
@@ -27,12 +27,12 @@ DIFFERENCES: list[Way] = [
         lambda guesses, actual: guesses - actual,
     ),
 ]
-ONE_SIDE = "Misses on one side are passed over. Use np.abs before max."
-SUMMARIES: list[Way] = [
-    (RIGHT, lambda misses: np.abs(misses).max()),
-    (ONE_SIDE, lambda misses: misses.max()),
-    (ONE_SIDE, lambda misses: (-misses).max()),
-    ("This is the mean absolute error. Use max.", lambda misses: np.abs(misses).mean()),
+ONE_SIDE = "Errors on one side are passed over. Use np.abs before max."
+SUMMARIES: list[Variant] = [
+    (RIGHT, lambda errors: np.abs(errors).max()),
+    (ONE_SIDE, lambda errors: errors.max()),
+    (ONE_SIDE, lambda errors: (-errors).max()),
+    ("This is the mean absolute error. Use max.", lambda errors: np.abs(errors).mean()),
 ]
 
 

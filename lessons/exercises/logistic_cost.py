@@ -8,7 +8,7 @@ from downhill_kit.checking import Exercise, Function, same
 
 from ..maths import Array, logistic_cost, sigmoid
 from .shared.samples import SMALL_CLASSES, random_classes
-from .shared.special_cases import HUGE_SCORES
+from .shared.special_cases import HUGE_SCORES, W_AND_B
 
 VERY_LARGE_SCORES = (
     "it goes wrong on very large scores z. From about 37, h rounds to exactly 1, so log(1 − h) is "
@@ -37,6 +37,7 @@ EXERCISE = Exercise(
     solution=logistic_cost,
     cases=random_classes,
     examples=[SMALL_CLASSES],
+    other_forms=W_AND_B,
     hints=[
         "Work out every score, then every probability h, then every loss, and then their mean.",
         "A row's loss is −log(h) if its y is 1, and −log(1 − h) if its y is 0. Use `np.log`.",

@@ -6,7 +6,7 @@ from downhill_kit.checking import Exercise
 
 from ..maths import Array, gradient, logistic_gradient, sigmoid
 from .shared.samples import SMALL_CLASSES, random_classes
-from .shared.special_cases import HUGE_SCORES
+from .shared.special_cases import HUGE_SCORES, W_AND_B
 
 VERY_LARGE_SCORES = (
     "it goes wrong on very large scores, such as 800 and −800. Work out h as 1 / (1 + np.exp(-z)), "
@@ -24,8 +24,9 @@ EXERCISE = Exercise(
     solution=logistic_gradient,
     cases=random_classes,
     examples=[SMALL_CLASSES],
+    other_forms=W_AND_B,
     hints=[
-        "It is the mean of error times feature, as in lesson 03. Only the prediction is new.",
+        "It is the same as your `gradient` for a straight line. Only the prediction is new.",
         "The prediction is the sigmoid of the score, and the error is that minus y.",
         "With `errors = sigmoid(X @ theta) - y`, `X.T @ errors` gives every sum. Divide by m.",
     ],

@@ -39,8 +39,8 @@ EXERCISE = Exercise(
     agree=agree,
     examples=[(*LOGISTIC, *SMALL_CLASSES, 0.5, 2)],
     hints=[
-        "It is your loop of lesson 03. `cost` and `gradient` are functions, and each takes "
-        "`(X, y, theta)`.",
+        "It is the loop of your `gradient_descent`. `cost` and `gradient` are functions, and each "
+        "takes `(X, y, theta)`.",
         "Each time round, move θ by α times `gradient(X, y, theta)`, downhill. Then append the "
         "cost of the new θ to a list.",
         "Make the list before the loop. After the loop, write `return theta, costs`.",

@@ -8,7 +8,7 @@ from downhill_kit.checking import Exercise, Function
 
 from ..maths import Array
 from .shared.samples import SMALL_X, SMALL_Y, random_between, random_X_y_and_theta
-from .shared.stages import RIGHT, Way, wrong_programs
+from .shared.variants import RIGHT, Variant, wrong_programs
 
 NO_HALF = "The MSE has no ½, so its slopes are twice those of J."
 
@@ -33,12 +33,12 @@ def in_turn(X: Array, y: Array, w: Array, b: float, lr: float) -> tuple[Array, A
 
 
 # Each way gives a slope, from X and the errors.
-W_SLOPES: list[Way] = [
+W_SLOPES: list[Variant] = [
     (RIGHT, lambda X, errors: 2 * X.T @ errors / len(X)),
     (f"w moves half as far as it should. {NO_HALF}", lambda X, errors: X.T @ errors / len(X)),
     ("The sum for w is never divided by m.", lambda X, errors: 2 * X.T @ errors),
 ]
-B_SLOPES: list[Way] = [
+B_SLOPES: list[Variant] = [
     (RIGHT, lambda X, errors: 2 * errors.mean()),
     (f"b moves half as far as it should. {NO_HALF}", lambda X, errors: errors.mean()),
     ("The sum for b is never divided by m.", lambda X, errors: 2 * errors.sum()),

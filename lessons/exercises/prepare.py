@@ -10,34 +10,34 @@ from ..maths import Array, prepare, with_ones
 from .shared.samples import related_table
 from .shared.special_cases import (
     ALL_TENTHS,
-    CONSTANT_ADVICE,
     INTEGER_TABLE,
     INTEGER_TABLE_CAUTION,
     NUMPY_ALONE,
+    ON_A_CONSTANT,
     ROUND_OFF_CAUTION,
     TINY_CAUTION,
     TINY_COLUMN,
     WITH_A_CONSTANT,
 )
-from .shared.stages import RIGHT, Way, wrong_programs
+from .shared.variants import RIGHT, Variant, wrong_programs
 
 Result = tuple[Array, Any, Any]
 
 
 AXIS = "It does not work down each column separately. Use axis=0."
 
-STATISTICS: list[Way] = [  # Each gives the centre and the spread.
+STATISTICS: list[Variant] = [  # Each gives the centre and the spread.
     (RIGHT, lambda X: (X.mean(axis=0), X.std(axis=0))),
     (AXIS, lambda X: (X.mean(), X.std())),
     (AXIS, lambda X: (X.mean(axis=0), np.full(X.shape[1], X.std()))),
     ("The spread is the variance. Use std.", lambda X: (X.mean(axis=0), X.var(axis=0))),
     ("It divides by the range. Use std.", lambda X: (X.mean(axis=0), np.ptp(X, axis=0))),
     (
-        "Every spread is 1. In np.where, the value for a true test comes first.",
+        "Every spread is 1. Only that of a constant column should be.",
         lambda X: (X.mean(axis=0), np.ones(X.shape[1])),
     ),
 ]
-TABLES: list[Way] = [  # Each gives Z.
+TABLES: list[Variant] = [  # Each gives Z.
     (RIGHT, lambda X, centre, spread: with_ones((X - centre) / spread)),
     (
         "Z has no column of ones, so the intercept is left out.",
@@ -84,7 +84,7 @@ EXERCISE = Exercise(
     cases=lambda rng: related_table(rng)[:1],
     agree=agree,
     examples=[(np.array([[1.0, 10.0], [3.0, 50.0]]),)],
-    edge_cases={CONSTANT_ADVICE: (WITH_A_CONSTANT,)},
+    edge_cases={ON_A_CONSTANT: (WITH_A_CONSTANT,)},
     cautions={
         ROUND_OFF_CAUTION: (ALL_TENTHS,),
         TINY_CAUTION: (TINY_COLUMN,),

@@ -18,6 +18,7 @@ TINY_Y = 1e-6 * SMALL_Y
 GOOD_ALPHA = 0.2
 DIVERGING_ALPHA = 2.1
 PLENTY = 200  # steps
+THE_RULE = "It must stop when abs(old J − new J) is at most 1e-9 times the new J."
 
 
 def cases(rng: np.random.Generator) -> tuple[Array, Array, float, int]:
@@ -63,29 +64,16 @@ def wrong_stop(function: Function) -> str | None:
     right_steps = steps_recorded(settle, LARGE_Y, GOOD_ALPHA)
     steps = steps_recorded(function, LARGE_Y, GOOD_ALPHA)
     if steps_recorded(function, TINY_Y, GOOD_ALPHA) != steps:
-        return (
-            "Where it stops depends on the units of y. Compare the change in J with 1e-9 times J "
-            "itself, and not with a fixed amount."
-        )
+        return f"Where it stops depends on the units of y. {THE_RULE}"
     if steps == PLENTY:
-        return (
-            "Its steps are right, but a long run does not end when the cost has settled. Compare "
-            "each cost with the one just before it, and leave the loop with break."
-        )
+        return f"A long run does not end when the cost has settled. {THE_RULE}"
     if steps != right_steps:
-        advice = "Look at your rule: it needs abs, the last two costs, and 1e-9."
-        if steps == right_steps - 1:
-            advice = "Is the last cost appended before the test?"
         return (
-            f"Its steps are right, but it stops too {'soon' if steps < right_steps else 'late'}. "
-            f"On one table its list ends at step {steps}, and the rule stops at step "
-            f"{right_steps}. {advice}"
+            f"On one table, its list of costs ends at step {steps}. The rule is first met at step "
+            f"{right_steps}, whose cost must end the list. {THE_RULE}"
         )
     if steps_recorded(function, LARGE_Y, DIVERGING_ALPHA) < PLENTY:
-        return (
-            "It stops when J rose, as if a run that diverges had settled. The rule takes the size "
-            "of the change, with abs."
-        )
+        return f"It stops when J rose by much, in a run that diverges. {THE_RULE}"
     return None
 
 
@@ -94,8 +82,8 @@ def stops_at_once(function: Function) -> str | None:
     steps = steps_recorded(function, LARGE_Y, GOOD_ALPHA)
     theta, _ = function(SMALL_Z, LARGE_Y, GOOD_ALPHA, PLENTY)
     right_theta, _ = settle(SMALL_Z, LARGE_Y, GOOD_ALPHA, steps)
-    if steps <= 2 and same(theta, right_theta):
-        return wrong_stop(function)
+    if steps == 2 and same(theta, right_theta):
+        return f"It stops after two steps, while J is still falling. {THE_RULE}"
     return None
 
 

@@ -36,7 +36,7 @@ EXERCISE = Exercise(
         "The rise is the height at `x + nudge`, minus the height at `x`.",
         "Divide the rise by `nudge`, and return the result.",
     ],
-    factors={-1: "The sign is wrong. The rise is the new height minus the old one."},
+    factors={-1: "The rise is the new height minus the old one."},
     mistakes={
         "This is the rise. Divide it by the nudge.": lambda f, x, nudge: f(x + nudge) - f(x),
         "Only f(x) is divided by the nudge. Put brackets round the whole rise.": (

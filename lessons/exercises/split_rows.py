@@ -38,7 +38,7 @@ def faults_in(parts: Any, X: Array, y: Array) -> Iterator[str]:
     train_rows = [row_of[target] for target in y_train.ravel()]
     test_rows = [row_of[target] for target in y_test.ravel()]
     if not (same(X_train, X[train_rows]) and same(X_test, X[test_rows])):
-        yield "Rows of X are paired with the wrong y. Use one shuffled order for both."
+        yield "Rows of X are paired with the wrong y. Both need the same shuffled order."
         return
     if sorted(train_rows + test_rows) != list(range(len(y))):
         yield "Some rows are used twice, or not at all. Each must be in exactly one set."

@@ -14,7 +14,7 @@ from .shared.special_cases import (
     TINY_CAUTION,
     TINY_COLUMN,
 )
-from .shared.stages import RIGHT, Way, wrong_programs
+from .shared.variants import RIGHT, Variant, wrong_programs
 
 OWN = "X is scaled by its own statistics. Take both the mean and the deviation from X_train."
 AXIS = "It does not work down each column separately. Use axis=0."
@@ -28,14 +28,14 @@ NOT_CENTRED = "The mean is not subtracted."
 NOT_DIVIDED = "It is not divided by the standard deviation."
 
 # What may be subtracted and what may be divided by, each with what is wrong with it.
-CENTRES: list[Way] = [
+CENTRES: list[Variant] = [
     (RIGHT, lambda X_train, X: X_train.mean(axis=0)),
     (OWN, lambda X_train, X: X.mean(axis=0)),
     (AXIS, lambda X_train, X: X_train.mean()),
     (f"{OWN}\n{AXIS}", lambda X_train, X: X.mean()),
     (NOT_CENTRED, lambda X_train, X: 0),
 ]
-SPREADS: list[Way] = [
+SPREADS: list[Variant] = [
     (RIGHT, lambda X_train, X: X_train.std(axis=0)),
     (OWN, lambda X_train, X: X.std(axis=0)),
     (OWN, lambda X_train, X: X.std(axis=0, ddof=1)),
@@ -92,10 +92,9 @@ EXERCISE = Exercise(
         "A constant column's min equals its max. Divide by `np.where(constant, 1, deviation)`.",
     ],
     edge_cases={
-        "It fails on a constant column of X_train, whose deviation is 0. Subtract that column's "
-        "mean and divide it by 1.": (np.array([[1.0, 1], [1, 5]]), np.array([[2.0, 3]])),
-        "It fails when X_train has a constant column and X has several rows. Test each column "
-        "of X_train by itself.": (
+        "It fails on a constant column of X_train, whose deviation is 0. That column must lose "
+        "its mean, and be divided by 1.": (np.array([[1.0, 1], [1, 5]]), np.array([[2.0, 3]])),
+        "It fails when X_train has a constant column and X has several rows.": (
             np.array([[2.0, 7, 0], [6, 7, 0]]),
             np.array([[4.0, 7, 3], [0, 9, 0]]),
         ),

@@ -9,7 +9,7 @@ from downhill_kit.checking import Exercise, Function, outcome, same
 from ..maths import Array, gradient, step
 from .gradient import EXERCISE as GRADIENT
 from .shared.samples import SMALL_THETA, SMALL_X, SMALL_Y, random_between, random_X_y_and_theta
-from .shared.special_cases import INTEGER_CAUTION, INTEGER_THETA
+from .shared.special_cases import INTEGER_CAUTION, INTEGER_THETA, W_AND_B
 
 
 def cases(rng: np.random.Generator) -> tuple[Array, Array, Array, float]:
@@ -67,6 +67,7 @@ EXERCISE = Exercise(
     solution=step,
     cases=cases,
     examples=[(SMALL_X, SMALL_Y, SMALL_THETA, 0.1)],
+    other_forms=W_AND_B,
     hints=[
         "The gradient points uphill. Which way should θ move, and how far?",
         "Work out the gradient once, and subtract α times it from θ, making a new array.",

@@ -7,15 +7,16 @@ import numpy as np
 
 from downhill_kit.checking import Exercise, Function, as_numbers, same
 
-from ..maths import Array, least_squares, prepare, train, unscale, with_ones
+from ..maths import Array, cost, least_squares, prepare, standardize, train, unscale, with_ones
 from .shared.samples import SMALL_Y, awkward_table, predict_alike
 from .shared.special_cases import (
-    ALIKE_ADVICE,
-    CONSTANT_ADVICE,
+    IN_A_LONG_VALLEY,
+    IN_TINY_UNITS,
     JUST_PAST_THE_LIMIT,
     NOT_DESCENT,
     NUMPY_ALONE,
-    PAST_THE_LIMIT_ADVICE,
+    ON_A_CONSTANT,
+    ON_ALIKE_FEATURES,
     WITH_A_CONSTANT,
     alike_features,
 )
@@ -23,6 +24,7 @@ from .unscale import EXERCISE as UNSCALE
 
 AREAS = np.array([[1000.0], [2000.0], [3000.0], [4000.0]])
 PRICES = 1e5 * SMALL_Y
+TINY_PRICES = 1e-9 * PRICES
 STILL_FALLING = 1e-7  # the share of itself by which J fell in the last step
 
 
@@ -45,41 +47,59 @@ def ending_with(last_stage: Function, X: Array, y: Array) -> tuple[Array, list[f
     return last_stage(least_squares(Z, y), centre, spread), []
 
 
-def _fits(run: Function, X: Array, y: Array) -> bool:
-    theta, _ = run(X, y)
+def fits(theta: Any, X: Array, y: Array) -> bool:
     Z, centre, spread = prepare(X)
     return predictions_agree(theta, unscale(least_squares(Z, y), centre, spread), X, y)
 
 
+def stays_in_scaled_units(run: Function) -> str | None:
+    """Scaling hides the units from descent, so only the last stage can make θ follow them."""
+    theta, _ = run(AREAS, PRICES)
+    is_trained = not same(run(AREAS, PRICES[::-1])[0], theta)
+    if np.size(theta) != 2 or not is_trained:
+        return None
+    changes = {"X": (1000 * AREAS, PRICES), "y": (AREAS, 1000 * PRICES)}
+    ignored = [name for name, table in changes.items() if same(run(*table)[0], theta)]
+    if not ignored:
+        return None
+    return (
+        f"θ stays the same when {' or '.join(ignored)} is multiplied by 1,000, so it is not in "
+        "real units. Whatever is scaled before descent must be turned back after it."
+    )
+
+
 def depends_on_units(run: Function) -> str | None:
-    if _fits(run, AREAS, PRICES):
-        if not _fits(run, AREAS, 1e-9 * PRICES):
-            return (
-                "It works for large targets, but not for tiny ones. A rule for stopping must "
-                "compare the change in J with J itself, and not with a fixed amount."
-            )
-    elif _fits(run, prepare(AREAS)[0][:, 1:], PRICES):
-        return (
-            "It is right for features that are z-scores already, but not for raw ones. Scale "
-            "them before descent, and turn θ back into real units after it."
-        )
+    is_right_when_large = fits(run(AREAS, PRICES)[0], AREAS, PRICES)
+    if is_right_when_large and not fits(run(AREAS, TINY_PRICES)[0], AREAS, TINY_PRICES):
+        return IN_TINY_UNITS
     return None
 
 
-def cost_curve_fault(run: Function) -> str | None:
-    for case in EXERCISE.ordinary_cases:
+def what_its_costs_show(run: Function) -> str | None:
+    """On the first table that it fails."""
+    cases = [*EXERCISE.ordinary_cases, *EXERCISE.required_cases.values()]
+    for case in cases:
         X, y = case.arguments.values()
-        result = run(X, y)
-        if agree(result, case.expected, X, y):
-            continue
-        costs = result[1]
-        if not np.isfinite(costs[-1]) or costs[-1] > costs[0]:
-            return "Its costs rise, so the run diverges. Look at α, and at the step."
-        if costs[-2] - costs[-1] > STILL_FALLING * costs[-1]:
-            return (
-                "Its costs are still falling when it ends, so it stops too soon. It needs more "
-                "steps, a larger α or a stricter rule for stopping."
-            )
+        theta, costs = run(X, y)
+        if not fits(theta, X, y):
+            break
+    else:
+        return None
+    fault = fault_in(np.ravel(costs), J=cost(with_ones(X), y, np.ravel(theta)), y=y)
+    Z = standardize(X, X)
+    if fault and fits(run(Z, y)[0], Z, y):
+        return f"{fault} It is right on the same table, if the features are z-scores already."
+    return fault
+
+
+def fault_in(costs: Array, J: float, y: Array) -> str | None:
+    """J is the true cost of the θ that came with these costs."""
+    if np.isfinite(costs[0]) and not costs[-1] <= 2 * costs[0]:
+        return "Its costs rise, so the run diverges."
+    # Falling costs explain a wrong θ only if they are that θ's own, in one of the usual units.
+    is_its_cost = np.isclose(costs[-1], [J, 2 * J, J / y.var()], rtol=0.01, atol=0).any()
+    if is_its_cost and costs[-2] - costs[-1] > STILL_FALLING * costs[-1]:
+        return f"Its costs are still falling when it ends, after {len(costs):,} of them."
     return None
 
 
@@ -98,15 +118,14 @@ EXERCISE = Exercise(
     solution=train,
     cases=awkward_table,
     agree=agree,
-    examples=[(AREAS, PRICES), (AREAS, 1e-9 * PRICES)],
+    examples=[(AREAS, PRICES), (AREAS, TINY_PRICES)],
     edge_cases={
-        CONSTANT_ADVICE: (WITH_A_CONSTANT, PRICES),
-        "It fails on arrays of integers, which cannot hold fractions. Make new arrays, and do "
-        "not write into a copy of X.": (AREAS.astype(int), PRICES.astype(int)),
-        ALIKE_ADVICE: (alike_features(25), PRICES),
-        PAST_THE_LIMIT_ADVICE: JUST_PAST_THE_LIMIT,
+        ON_A_CONSTANT: (WITH_A_CONSTANT, PRICES),
+        "It fails when X and y are arrays of integers.": (AREAS.astype(int), PRICES.astype(int)),
+        ON_ALIKE_FEATURES: (alike_features(25), PRICES),
+        IN_A_LONG_VALLEY: JUST_PAST_THE_LIMIT,
     },
-    probes=[depends_on_units, cost_curve_fault],
+    probes=[stays_in_scaled_units, depends_on_units, what_its_costs_show],
     rules=[wrong_costs],
     discouraged={
         **NOT_DESCENT,
@@ -115,12 +134,13 @@ EXERCISE = Exercise(
         "is not yours yet.",
     },
     hints=[
-        "Call your `prepare`, `choose_alpha` and `settle`, in that order.",
-        "The θ from `settle` is for z-scores. Each real slope is its entry divided by the spread.",
+        "Turn X into z-scores and add the ones. Choose α by a few short runs, and then descend."
+        " If you have written `prepare`, `choose_alpha` and `settle`, call them in that order.",
+        "Descent gives a θ for z-scores. Each real slope is its entry divided by the spread.",
         "The intercept is `theta[0] - slopes @ centre`. `np.append(intercept, slopes)` joins them.",
     ],
     mistakes={
-        # Any mistake in lesson 06's unscale can be made here too.
+        # Any mistake in unscale can be made here too.
         **{say: partial(ending_with, program) for say, program in UNSCALE.known_mistakes},
         "θ is still for the z-scores. Turn it back into real units.": (
             partial(ending_with, lambda theta, centre, spread: theta)

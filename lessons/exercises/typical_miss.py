@@ -8,9 +8,9 @@ from ..maths import Array, prepare, typical_miss, with_ones
 from .shared.measures import MEASURES
 from .shared.samples import SMALL_THETA, SMALL_X, SMALL_Y, random_X_y_and_theta
 from .shared.special_cases import NUMPY_ALONE
-from .shared.stages import RIGHT, Way, wrong_programs
+from .shared.variants import RIGHT, Variant, wrong_programs
 
-PREDICTIONS: list[Way] = [
+PREDICTIONS: list[Variant] = [
     (RIGHT, lambda X, theta: with_ones(X) @ theta),
     ("The intercept is left out of the predictions.", lambda X, theta: X @ theta[1:]),
     (

@@ -2,10 +2,14 @@
 
 import re
 from functools import cache
+from unittest.mock import MagicMock
 
 import nbformat
 import numpy as np
+import pytest
 
+import lessons
+import lessons.workbench  # It must find the real labs, before `names_above` replaces them.
 from lessons import labs
 from tests import ROOT
 
@@ -27,6 +31,19 @@ def code_with(lesson, words):
     codes = [cell.source for cell in cells(lesson) if cell.cell_type == "code"]
     (code,) = [code for code in codes if words in code]
     return code
+
+
+@cache
+def names_above(lesson, exercise):
+    """What the code cells leave behind, down to the one that checks an exercise."""
+    names = {"__name__": "__main__"}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(vars(lessons), "labs", MagicMock())  # They are slow, and leave no names.
+        for code in [cell.source for cell in cells(lesson) if cell.cell_type == "code"]:
+            if f'check("{exercise}"' in code:
+                break
+            exec(code, names)
+    return {key: value for key, value in names.items() if not key.startswith("_")}
 
 
 def listing_with(lesson, words):

@@ -12,7 +12,7 @@ from sklearn.linear_model import QuantileRegressor, Ridge
 
 from lessons import maths
 from lessons.labs.lesson_15 import BELL_AREAS, OTHER_AREAS, houses_near
-from tests.lessons.exercises.conftest import names_above
+from tests.notebooks.course import names_above
 
 from .course import after, caption, says, stops
 from .reckoning import HOUSES
@@ -109,7 +109,7 @@ def test_hubers_cost_is_scipys_and_its_gradient_is_that_costs_slope(seed, delta)
 
 
 def test_one_wrong_digit_ruins_only_the_squared_fit_and_the_loop_finds_each_best_line():
-    lesson = names_above("huber_gradient")
+    lesson = names_above(15, "huber_gradient")
     assert (PRICE[21], lesson["mistyped"][21]) == approx((541, 5410))
     row_10_mistyped = np.where(np.arange(50) == 10, 10 * PRICE, PRICE)
     changes = {}
@@ -129,7 +129,7 @@ def test_one_wrong_digit_ruins_only_the_squared_fit_and_the_loop_finds_each_best
 
 
 def test_a_decay_of_d_is_ridge_with_lambda_m_times_d():
-    lesson = names_above("huber_gradient")
+    lesson = names_above(15, "huber_gradient")
     theta, _ = lesson["minimise"](lesson["cost"], lesson["gradient"], Z, PRICE, [0, 0], 0.1, 300)
     theirs = Ridge(alpha=50 * 0.5).fit(Z[:, 1:], PRICE)
     assert theta == approx([theirs.intercept_, *theirs.coef_])
@@ -137,7 +137,7 @@ def test_a_decay_of_d_is_ridge_with_lambda_m_times_d():
 
 
 def test_the_gradient_check_finds_a_decayed_intercept_except_at_zero():
-    lesson = names_above("huber_gradient")
+    lesson = names_above(15, "huber_gradient")
     for theta, wrong in [(np.array([200.0, 50.0]), [True, False]), (np.zeros(2), [False, False])]:
         measured = maths.numerical_gradient(lesson["cost"], Z, PRICE, theta, 1e-4)
         assert measured == approx(lesson["gradient"](Z, PRICE, theta), abs=1e-5)

@@ -14,8 +14,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import confusion_matrix, log_loss
 
 from lessons import check, data, labs, maths
-from tests.lessons.exercises.conftest import names_above
 from tests.lessons.labs.sweep import words
+from tests.notebooks.course import names_above
 
 from .course import after, caption, cells, code_with, lab, numbers, says, stops
 from .course import settings as preset_values
@@ -217,7 +217,7 @@ def test_a_loop_of_the_learners_own_ends_where_the_lessons_loop_did(capsys):
         return path[-1], [cost(X, y, visited) for visited in path[1:]]
 
     unwritten = dict.fromkeys(["logistic_cost", "logistic_gradient"], lambda X, y, theta: None)
-    names = names_above("logistic_cost") | unwritten | {"minimise": my_loop, "plt": Mock()}
+    names = names_above(16, "logistic_cost") | unwritten | {"minimise": my_loop, "plt": Mock()}
     capsys.readouterr()
     exec(code_with(16, "loop = yours_or_ours"), names)
     assert names["loop"] is my_loop

@@ -103,29 +103,28 @@ WRONG_STEPS: dict[str, Function] = {
     "The gradient keeps accumulating from step to step. Start it again each time.": (
         growing_gradient
     ),
-    "The result of each step is thrown away, so θ never moves. Write theta = ...": never_moving,
-    "Every step is taken from the starting θ. Give the new value the same name, theta.": (
+    "θ never moves: it returns the θ that it started from.": never_moving,
+    "Every step is taken from the starting θ. Each must start where the last one ended.": (
         always_from_the_start
     ),
     "Every cost is that of the starting θ. Use the new θ.": costs_of_the_start,
 }
 # These return too few costs, or too many.
 WRONG_COUNTS: dict[str, Function] = {
-    "It keeps only the last cost. Make a list before the loop, and append inside it.": (
+    "It returns only the last cost. Return a list, with the cost after each step.": (
         last_cost_only
     ),
     "It returns θ alone. Return the list of costs too: return theta, costs.": (
         lambda *case: minimise(*case)[0]
     ),
-    "It takes one step too few. A loop over range(n) goes round n times.": one_step_too_few,
-    "It takes one step too many. A loop over range(n) goes round n times.": one_step_too_many,
+    "It takes one step too few.": one_step_too_few,
+    "It takes one step too many.": one_step_too_many,
 }
 # A loop that starts from zeros, and tests each cost as it goes, cannot make these.
 OTHER_MISTAKES: dict[str, Function] = {
-    "Every cost is that of the last θ. A list holds the array itself, and not its values at "
-    "the time, so make a new array in each step.": costs_of_the_end,
+    "Every cost is that of the last θ. Record each after its own step.": (costs_of_the_end),
     "It starts from zeros. Start from the theta that it is given.": from_zeros,
 }
 WRONG_LOOPS = WRONG_STEPS | WRONG_COUNTS | OTHER_MISTAKES
 
-EVERY_STEP = "It fails when α is too large. Take every step, even if the cost rises."
+EVERY_STEP = "It fails when α is too large. It must take every step, even if the cost rises."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...maths import Array
-from .stages import RIGHT, Way
+from .variants import RIGHT, Variant
 
 NO_ROOT = "The square root is missing."
 
@@ -12,7 +12,7 @@ def rmse(errors: Array) -> float:
     return np.sqrt(np.mean(errors**2))
 
 
-MEASURES: list[Way] = [
+MEASURES: list[Variant] = [
     (RIGHT, rmse),
     (NO_ROOT, lambda errors: rmse(errors) ** 2),
     (
@@ -20,7 +20,7 @@ MEASURES: list[Way] = [
         lambda errors: np.sqrt(np.mean(errors**2) / 2),
     ),
     (
-        "It gives half the MSE, as J and ** 1/2 both do. Take the root, with np.sqrt.",
+        "It gives half the MSE. The RMSE is the root of the MSE, np.sqrt(mse).",
         lambda errors: np.mean(errors**2) / 2,
     ),
     ("The squares are added up. Take their mean.", lambda errors: np.sqrt(np.sum(errors**2))),

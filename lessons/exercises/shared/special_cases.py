@@ -1,6 +1,7 @@
 """Cases that catch an answer which is nearly right, each with what to say to it.
 
-Advice goes with a case that must be right. A caution follows "Take care:", when an answer passes.
+A case that must be right is only described, since an answer may fail it for any reason. A caution
+follows "Take care:", when an answer passes.
 """
 
 import numpy as np
@@ -10,7 +11,7 @@ from .samples import SMALL_X
 
 # Raw areas and bedrooms, where every house has 3 bedrooms.
 WITH_A_CONSTANT = np.array([[1000.0, 3.0], [1500.0, 3.0], [2500.0, 3.0], [3000.0, 3.0]])
-CONSTANT_ADVICE = "It fails on a constant column, whose spread is 0. Divide that column by 1."
+ON_A_CONSTANT = "It fails on a table with a constant column, whose standard deviation is 0."
 
 TINY_COLUMN = np.array([[1e-12], [3e-12]])
 TINY_CAUTION = (
@@ -36,31 +37,35 @@ JUST_PAST_THE_LIMIT = (
     np.array([[7.0, 5, 8], [1, 5, 1], [2, 7, 2], [4, 7, 4], [4, 3, 3]]),
     np.array([3.0, 1, 2, 4, 8]),
 )
-PAST_THE_LIMIT_ADVICE = (
-    "It fails on a table that needs care. α = 1 wins a short search, and then diverges, so use "
-    "half of the winner. The valley is also long, so allow 10,000 steps."
-)
+IN_A_LONG_VALLEY = "It fails on a table whose cost has a long, narrow valley, even after scaling."
 
 # The cost of α = 1 falls below that of 0.3 here, and then rises again, all within 30 steps.
 FALLS_AND_RISES = (
     np.array([[6.0, 4, 1], [9, 4, 1], [2, 3, 7], [7, 8, 2]]),
     np.array([1.0, 5, 6, 8]),
 )
-LAST_COST_ADVICE = (
-    "It fails when a cost falls and then rises again. Judge each run by its last cost, and not "
-    "by its lowest."
+WHEN_A_COST_RISES = (
+    "It fails when one run's cost falls and then rises again. Only its last cost counts."
 )
 
-LARGE_COSTS_ADVICE = (
-    "It fails when every cost is large, as it is for prices in dollars. If you begin with a "
-    "large number as the lowest cost so far, use np.inf."
+WHEN_COSTS_ARE_LARGE = "It fails when every cost is very large, as it is for prices in dollars."
+
+IN_TINY_UNITS = (
+    "It works for large targets, but not for the same targets in tiny units. So some fixed number "
+    "in it, such as a tolerance, does not follow the size of y."
 )
 
 EXACT_SOLVERS = ["lstsq", "solve", "inv", "pinv", "polyfit", "normal_equation", "least_squares"]
 NOT_DESCENT = {
-    name: f"it uses {name}, which finds θ by a formula. The predictions are right, but that is "
-    "not gradient descent. Now write the loop."
+    name: f"it uses {name}. If that is what finds θ, then the predictions are right, but it is "
+    "not gradient descent."
     for name in EXACT_SOLVERS
+}
+
+W_AND_B = {
+    "w, b": "That is another course's form, which keeps the slopes w apart from the intercept b. "
+    "Here one array holds them all: b is theta[0], and w is theta[1:]. X begins with a column of "
+    "ones, so X @ theta gives what x @ w + b gives there."
 }
 
 NUMPY_ALONE = {
@@ -81,8 +86,8 @@ INTEGER_CAUTION = (
 )
 
 
-ALIKE_ADVICE = (
-    "It fails on many features that move together. They need a small α, so let a search choose it."
+ON_ALIKE_FEATURES = (
+    "It fails on 25 features that move together. For their z-scores, α's limit is 0.08."
 )
 
 

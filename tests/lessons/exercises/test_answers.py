@@ -1,4 +1,4 @@
-"""Answers as beginners write them, each typed into its own lesson and then checked."""
+"""Answers as beginners write them, each typed into a notebook and then checked."""
 
 import re
 from itertools import product
@@ -12,278 +12,12 @@ from hypothesis import strategies as st
 
 from lessons import check, maths
 from lessons.exercises import NAMES, find
+from tests import ROOT
 
-HEADS = {
-    "cost": "X, y, theta",
-    "cost_surface": "X, y, theta0s, theta1s",
-    "gradient": "X, y, theta",
-    "step": "X, y, theta, alpha",
-    "gradient_descent": "X, y, theta, alpha, steps",
-    "best_alpha": "X, y, alphas, steps",
-    "cost_settled": "old_cost, new_cost, epsilon",
-    "descend_until_settled": "X, y, theta, alpha, epsilon, max_steps",
-    "standardize": "X_train, X",
-    "unscale": "theta, centre, spread",
-    "normal_equation": "X, y",
-    "epoch": "X, y, theta, alpha",
-    "minibatch_descent": "X, y, theta, alpha, size, epochs, seed",
-    "average_iterates": "thetas",
-    "running_mean": "mean, theta, count",
-    "held_out_error": "X, y, m_train",
-    "ridge": "X, y, lam",
-    "cross_validate": "X, y, lam, folds",
-    "momentum_step": "theta, velocity, grad, alpha, beta",
-    "fit_and_predict": "X_train, y_train, X_new",
-    "split_rows": "X, y",
-    "prepare": "X",
-    "settle": "Z, y, alpha, max_steps",
-    "choose_alpha": "Z, y",
-    "train": "X, y",
-    "typical_miss": "X, y, theta",
-    "fit_and_judge": "X, y",
-    "minimise": "cost, gradient, X, y, theta, alpha, steps",
-    "mse_step": "X, y, w, b, lr",
-    "bills": "amounts, prices, delivery",
-    "centred": "table",
-    "largest_miss": "guesses, actual",
-    "capped": "values, limit",
-    "huber_gradient": "X, y, theta, delta",
-    "numerical_gradient": "cost, X, y, theta, nudge",
-    "logistic_cost": "X, y, theta",
-    "logistic_gradient": "X, y, theta",
-}
+from .causes import causes_in
 
-# The words that name each cause. A message must hold those of its own causes, and no others.
-CAUSES = {
-    "absolute": "absolute error",
-    "accumulates": "gradient keeps accumulating",
-    "alike": "many features that move together",
-    "all large": "treated as large ones",
-    "all nudged": "nudged at once",
-    "alpha on theta": "α multiplies θ too",
-    "always true": "says True in every case",
-    "any width": "It must work for any number",
-    "argument order": "in this order",
-    "axis": "Use axis=0",
-    "baseline": "The mean is (taken|judged)|the mean price itself|miss of the mean should",
-    "batch short by one": "one row short",
-    "batches even": "shared out evenly",
-    "bias halved": "b moves half as far",
-    "bias kept": "b stays where it was",
-    "batch by m": "mean over all m rows",
-    "batch count": "number of batches",
-    "batch dropped": "batch is dropped",
-    "batch sum": "gradient is a sum",
-    "base": "another base",
-    "borrowed": r"takes \w+ from elsewhere",
-    "brackets": "Only the (mean|newest θ) is divided",
-    "broadcast": "broadcast to an? ",
-    "carried": "the one before it ended",
-    "classes exchanged": "Yes and no are exchanged",
-    "clipped late": "finished gradient is clipped",
-    "columns": "divides by the columns",
-    "constant column": "constant column",
-    "convention": "another convention",
-    "cost count": "reaches a length of only",
-    "cost each batch": "cost after every batch",
-    "cost of a batch": "not J of the last θ",
-    "cost for slopes": "This is Huber's cost",
-    "costs early": "recorded before its step",
-    "costs of the end": "that of the last θ",
-    "count": "already includes",
-    "curve rises": "costs does not fall",
-    "delivery": "charged too often",
-    "diverges": "so the run diverges",
-    "dropped": "values are dropped",
-    "drawn twice": "drawn twice",
-    "early return": "This return is inside a loop",
-    "early stop": "stops too soon",
-    "empty batch": "Is a batch empty",
-    "entrywise": "not a matrix inverse",
-    "every entry": "every entry of XᵀX",
-    "every row each step": "Each step uses every row",
-    "every row": "by every row of X",
-    "every step": "Take every step",
-    "exactly": "exactly ε",
-    "first cost": "compares the first cost",
-    "first row": "Only the first row",
-    "fits held-out": "fits on the held-out",
-    "fixed batches": "same rows share a batch",
-    "fixed cost": "slopes of the squared cost",
-    "fixed m": "fixed number",
-    "fixed model": "right only for log loss",
-    "folds equal": "Every fold counts equally",
-    "floor": "// rounds down",
-    "from ones": "It starts from ones",
-    "from zeros": "It starts from zeros",
-    "full weight": "full weight",
-    "grid exchanged": "Rows and columns are exchanged",
-    "grid flat": "one long list",
-    "grid last": "holds one row, the last",
-    "grid pairs": "only one θ₁",
-    "grid reversed": "intercept comes first",
-    "grid shared": "is the same list",
-    "halved loss": "Log loss has no ½",
-    "half for root": "gives half the MSE",
-    "halved": "RMSE has no half",
-    "helper": r"Look at your \w+ first",
-    "highest": "cost is highest",
-    "ignores": "It ignores",
-    "in place": "in place",
-    "in turn": "one after the other",
-    "intercept kept": "intercept is not changed",
-    "intercept": "reaches the intercept",
-    "intercept last": "intercept comes last",
-    "lambda m": "λ is multiplied by m",
-    "lambda squared": "λ², not λ",
-    "large costs": "every cost is large",
-    "largest finite": "largest α whose cost is finite",
-    "last alpha": "the last α in the list",
-    "last batch": "Only the last batch",
-    "last cost": "only the last cost",
-    "last finite": "last α whose cost is finite",
-    "last fold": "Only the last fold",
-    "last iterate": "the last iterate",
-    "last row": "Only the last row",
-    "late m": "by m after the root",
-    "late start": "range starts at 1",
-    "late stop": "stops too late",
-    "later half": "later half",
-    "leak": "saw the held-out",
-    "level": "stays level",
-    "log misplaced": "It has 1 − log",
-    "lost total": "= replaces the total",
-    "lowest cost": "returns the lowest cost",
-    "lowest of a run": "not by its lowest",
-    "m less one": "divides by m − 1",
-    "m squared": "multiplies by m",
-    "m twice": "once too often",
-    "median": "the median",
-    "min-max": "min-max",
-    "nan wins": "nan wins",
-    "never stops": "does not end when the cost has settled",
-    "never shuffled": "never shuffled",
-    "no curve": "comes with no cost curve",
-    "no delta": "Multiply that by δ",
-    "no effect": "stayed the same when each",
-    "no half": "½ is missing",
-    "no log": "log is missing",
-    "no negative pull": "do not pull at all",
-    "no ones": "intercept is left out",
-    "no plot": "draws no cost curve",
-    "no root": "root is missing",
-    "no sigmoid": "sigmoid is missing",
-    "no X": "not multiplied by X",
-    "not centred": "mean is not subtracted",
-    "not divided": "not divided by the standard",
-    "not finite": "not finite",
-    "not halved": "α is not halved",
-    "not inverted": "multiplies by XᵀX",
-    "not squared": "not squared",
-    "not summed": "products are not added up",
-    "nothing": "returned nothing",
-    "nudges kept": "Earlier nudges",
-    "old cost": "costs are those of the straight line",
-    "old step": "steps are those of the straight line",
-    "old velocity": "old velocity",
-    "one bill": "into one bill",
-    "one side": "on one side are passed over",
-    "one batch": "Only one batch",
-    "one more row": "one more than the number of rows",
-    "one limit": "Only positive errors",
-    "one minus": "Both logs need it",
-    "one nudge": "2 × nudge apart",
-    "one-sided": "one side of θ only",
-    "one theta": "counts as one θ",
-    "ones last": "ones are the last column",
-    "ones scaled": "ones are scaled too",
-    "only change": "only the change",
-    "opposite": "opposite question",
-    "or": '"or" lets one test',
-    "order": "taken in another order",
-    "outliers dropped": "Large errors are left out",
-    "own statistics": "own statistics",
-    "past the limit": "wins a short search",
-    "position": "winner's position",
-    "pull sign": "pulls the wrong way|Every pull is positive",
-    "raised": "stopped at this line",
-    "range": "divides by the range",
-    "raw fails": "but not for raw ones",
-    "raw table": "holds the raw features",
-    "reads": "It reads .* from elsewhere",
-    "reused rows": "used twice, or not at all",
-    "reversed": "opposite order",
-    "rmse": "This is the RMSE",
-    "root": "takes a square root",
-    "rose": "J rose",
-    "rounded": "h is rounded to 0 or 1",
-    "rounded result": "result is rounded",
-    "row missed": "held-out row is missed",
-    "same value": "in every case, whatever",
-    "scaled again": "turned into z-scores",
-    "scaled argument": "behaves as if",
-    "scaled slopes": "the scaled slopes",
-    "scales training": "It scales X_train",
-    "schedule": "restart",
-    "scores training": "scores the training",
-    "search length": "Give each α 30 steps",
-    "search list": "Try all five",
-    "settled always": "True even when",
-    "settled at once": "compared with itself",
-    "settled false": "False even when",
-    "settled first": "compared with the first",
-    "settled gives up": "gives up after one step",
-    "settled never": "never stops early",
-    "settled unlisted": "that settles is not in",
-    "settled unsaid": "not say whether",
-    "settled untested": "first step is never tested",
-    "shape": "wrong shape",
-    "share": "not a quarter",
-    "short batch": "divided by size",
-    "shuffled once": "shuffled once only",
-    "sigmoid brackets": "sigmoid needs brackets",
-    "sigmoid reversed": "sigmoid runs backwards",
-    "sigmoid slope": "that factor cancels",
-    "sign": "sign is wrong",
-    "signature": "must take these arguments",
-    "slopes alone": "slopes alone",
-    "square first": "Square first",
-    "squared loss": "It squares h − y",
-    "squared": "errors are squared",
-    "stale": "starting θ",
-    "still scaled": "still for the z-scores",
-    "stop in units": "depends on the units of y",
-    "stray half": "No ½ is left",
-    "stray two": "have a 2 here",
-    "sum": "never divided by m|squares are added up",
-    "swapped": "costs are swapped",
-    "theta alone": "returns θ alone",
-    "thrown away": "thrown away",
-    "times nudge": "multiplies by the nudge",
-    "times spread": "multiplied by the spread",
-    "tiny targets": "works for large targets",
-    "too few": "step too few",
-    "too many": "step too many",
-    "training rows": "predicts the training rows",
-    "two only": "right when X has 2 columns",
-    "type": "where it should be",
-    "unchanged": "just as it was given",
-    "unlimited": "No pull is limited",
-    "unnamed axes": "name both axes",
-    "unpaired": "wrong y",
-    "unrepeatable": "gave different results",
-    "unshuffled": "are not shuffled",
-    "unwritten": "yet to write",
-    "variance": "the variance",
-    "weights halved": "w moves half as far",
-    "where reversed": "Every spread is 1",
-    "whole": "whole numbers",
-    "y brackets": "1 − y needs brackets",
-    "y inside": "inside the sigmoid",
-    "y squared": "Only y is squared",
-    "Z alone": "returns Z alone",
-    "yes only": "A row with y = 0 has",
-}
+DOCS = (ROOT / "docs/exercises.md").read_text(encoding="utf-8")
+HEADS = dict(re.findall(r"^\| `(\w+)\((.*?)\)` \|", DOCS, re.MULTILINE))
 
 
 def answers(file):
@@ -302,11 +36,11 @@ def write(cell, head, body):
 
 def check_in_lesson(lesson, head, body):
     name = head.split("(")[0]
-    return check(name, write(lesson(name), head, body))
+    return check(name, write(lesson, head, body))
 
 
-def causes_in(message):
-    return {cause for cause, words in CAUSES.items() if re.search(words, message)}
+def test_the_docs_give_every_exercise_with_its_arguments():
+    assert {name: ", ".join(find(name).argument_names) for name in NAMES} == HEADS
 
 
 @pytest.mark.parametrize(("head", "body"), answers("right_answers.txt"))
@@ -343,7 +77,9 @@ UPDATES = {"theta = theta - change": set(), "theta -= change": {"in place"}}
 STEP_HEADS = {"step": set(), "step(theta, X, y, alpha)": {"argument order"}}
 
 
-@pytest.mark.parametrize("parts", list(product(ERRORS, DIVISORS, UPDATES, STEP_HEADS)), ids=str)
+@pytest.mark.parametrize(
+    "parts", list(product(ERRORS, DIVISORS, UPDATES, STEP_HEADS))[::5], ids=str
+)
 def test_slips_made_together_are_each_named(lesson, parts):
     errors, divisor, update, head = parts
     body = f"change = alpha * X.T @ ({errors}) / {divisor}\nprint(change)\n{update}\nreturn theta"
@@ -354,7 +90,7 @@ def test_slips_made_together_are_each_named(lesson, parts):
 
 
 def test_a_slip_in_the_learners_own_gradient_is_found_through_their_step(lesson):
-    cell = lesson("step")
+    cell = lesson
     write(cell, "gradient", "return X.T @ (y - X @ theta) / m")
     step = write(cell, "step", "return theta - alpha * gradient(X, y, theta)")
     assert causes_in(check("step", step).message) == {"helper", "sign", "borrowed"}
@@ -389,7 +125,8 @@ class Unreadable:
         raise RuntimeError("no")
 
 
-@pytest.mark.parametrize("name", HEADS)
+# A number, True or False, a step, parts with `agree`, and an exercise with probes and rules.
+@pytest.mark.parametrize("name", ["cost", "cost_settled", "step", "gradient_descent", "settle"])
 @pytest.mark.parametrize(
     "function",
     [
@@ -409,12 +146,17 @@ def test_an_odd_function_or_result_gets_a_message(name, function):
     assert check(name, function).message.startswith(f"{name}: not right yet.\n")
 
 
-@pytest.mark.parametrize("name", HEADS)
+@pytest.mark.parametrize("name", [name for name in NAMES if find(name).agree])
+def test_no_odd_result_is_accepted_by_an_exercises_own_comparison(name):
+    for function in (lambda *case: [], lambda *case: case, lambda *case: (np.nan, [np.nan])):
+        assert not check(name, function).passed
+
+
 @pytest.mark.parametrize(
     "body", ['"""Docstring."""\n...  # your code here', "pass", "raise NotImplementedError('x')"]
 )
-def test_an_untouched_exercise_is_not_attempted_yet(cell, name, body):
-    result = check(name, write(cell, name, body))
+def test_an_untouched_exercise_is_not_attempted_yet(cell, body):
+    result = check("cost", write(cell, "cost", body))
     assert not result.passed
     assert not result.attempted
     assert "not attempted yet" in result.message

@@ -7,7 +7,7 @@ import pytest
 from lessons import check, maths
 from lessons.exercises import choose_alpha, find
 
-from .test_answers import causes_in
+from .causes import causes_in
 
 PROGRAM = """
 def split_rows(X, y):
@@ -69,35 +69,46 @@ SLIPS = [
     ("split_rows", {SHUFFLE: "np.arange(len(y))[::-1]"}, "unshuffled"),
     ("split_rows", {SHUFFLE: "np.argsort(np.arange(len(y)) % 4, kind='stable')"}, "unshuffled"),
     ("split_rows", {"permutation(len(y))": "choice(len(y), len(y))"}, "reused rows"),
-    ("split_rows", {"len(y) // 4": "len(sales.y) // 4"}, "reads, share"),
+    ("split_rows", {"len(y) // 4": "len(sales.y) // 4"}, "share"),
     ("split_rows", {"[k:]": "[k + 1:]", "// 4": "// 5"}, "reused rows, share"),
     ("prepare", {"), centre, spread": "), spread, centre"}, "argument order"),
     ("prepare", {"1, X.std(axis=0)": "X.std(axis=0), 1"}, "where reversed"),
     ("prepare", {"(X - centre)": "X - centre", ".std": ".var"}, "brackets, variance"),
     ("settle", {RULE: "costs[-2] - J"}, "rose"),
-    ("settle", {"1e-9": "10e-9"}, "early stop"),
-    ("settle", {"1e-9": "1e-12"}, "late stop"),
+    ("settle", {"1e-9": "10e-9"}, "stop step"),
+    ("settle", {"1e-9": "1e-12"}, "stop step"),
     ("settle", {"1e-9 * J": "0.001"}, "stop in units"),
     ("settle", {"costs[-2]": "costs[-1]"}, "early stop"),
     ("settle", {"costs[-2]": "costs[0]"}, "never stops"),
     ("settle", {"range(max_steps)": "range(max_steps + 1)"}, "too many"),
+    (
+        "settle",
+        {"i > 0 and": "i > 0:\n          if", "break": "break\n          return theta, costs"},
+        "early return",
+    ),
     ("settle", {"np.zeros": "np.ones"}, "from ones"),
     ("settle", {"theta - alpha": "theta + alpha", "2) / 2": "2)"}, "sign, no half"),
     ("choose_alpha", {"winner / 2": "winner"}, "not halved"),
     ("choose_alpha", {"winner / 2": "alpha"}, "last alpha, not halved"),
     ("choose_alpha", {"winner / 2": "lowest / 2"}, "lowest cost"),
-    ("choose_alpha", {"winner / 2": "0.5"}, "same value"),
+    ("choose_alpha", {"winner / 2": "0.5"}, "same value, one line"),
     ("choose_alpha", {"[1][-1]": "[1][0]"}, "first cost"),
     ("choose_alpha", {"[1][-1]": "[1]; last = min(last)"}, "lowest of a run"),
-    ("choose_alpha", {"alpha, 30)": "alpha, 10)"}, "search length"),
-    ("choose_alpha", {"alpha, 30)": "alpha, 100)"}, "search length"),
+    ("choose_alpha", {"alpha, 30)": "alpha, 10)"}, "search length, one line"),
+    ("choose_alpha", {"alpha, 30)": "alpha, 100)"}, "search length, one line"),
     ("choose_alpha", {", 0.01]": "]"}, "search list"),
     ("choose_alpha", {"lowest = np.inf": "lowest = 1e9; winner = 1"}, "large costs"),
-    ("train", {"choose_alpha(Z, y), 10": "0.1, 10"}, "alike"),
+    ("train", {"choose_alpha(Z, y), 10": "0.1, 10"}, "alike, diverges"),
+    (
+        "train",
+        {"choose_alpha(Z, y), 10": "choose_alpha(X, y), 10", "np.inf": "np.inf; winner = 0.01"},
+        "long valley, early stop, raw fails",
+    ),
+    ("train", {"Z, centre, spread = ": "Z, spread, centre = "}, "one change"),
     ("train", {"centre, slopes)": "centre, theta[1:])"}, "still scaled"),
     ("train", {"slopes), history": "slopes), []"}, "no curve"),
     ("train", {"slopes), history": "slopes), history[::-1]"}, "curve rises"),
-    ("train", {"winner / 2": "winner"}, "helper, past the limit"),
+    ("train", {"winner / 2": "winner"}, "helper, not halved"),
     ("typical_miss", {"np.mean((theta[0] + ": "np.sum(("}, "no ones, sum"),
     (
         "typical_miss",
@@ -110,6 +121,14 @@ SLIPS = [
     ("fit_and_judge", {"y_train.mean": "y.mean", "(X_train, y_train)": "(X, y)"}, "leak, baseline"),
     ("fit_and_judge", {"miss, baseline": "baseline, miss"}, "reversed"),
     ("fit_and_judge", {"baseline = np.sqrt": "baseline = "}, "baseline"),
+    (
+        "fit_and_judge",
+        {
+            "rng(3)": "rng()",
+            "    miss = ": "    _, X_test, _, y_test = split_rows(X, y)\n    miss = ",
+        },
+        "two splits",
+    ),
     ("fit_and_judge", {"plot(curve)": "plot(theta)"}, "no plot"),
     ("fit_and_judge", {'plt.ylabel("cost")': ""}, "unnamed axes"),
     ("fit_and_judge", {"plot(curve)": "plot(curve); plt.show()"}, "unnamed axes"),
@@ -135,7 +154,7 @@ def check_with(lesson, stage, changes):
     for right, written in changes.items():
         assert right in code
         code = code.replace(right, written)
-    return check(stage, lesson("fit_and_judge")(code)[stage])
+    return check(stage, lesson(code)[stage])
 
 
 @pytest.mark.parametrize(("stage", "changes", "causes"), SLIPS, ids=str)

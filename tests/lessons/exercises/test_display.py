@@ -24,11 +24,11 @@ def test_the_solution_pasted_from_the_hints_passes(cell, name):
     assert "Take care" not in result.message
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_each_hint_is_closed_inside_the_one_before(name):
-    tags = re.findall("</?details.*?>", hints(name)._repr_html_())
-    assert tags in (["<details>"] * depth + ["</details>"] * depth for depth in (3, 4))
-    assert repr(hints(name)) == f"Hints for {name}: open this notebook in Jupyter to read them."
+def test_each_hint_is_closed_inside_the_one_before():
+    for name in NAMES:
+        tags = re.findall("</?details.*?>", hints(name)._repr_html_())
+        assert tags in (["<details>"] * depth + ["</details>"] * depth for depth in (3, 4)), name
+    assert repr(hints("cost")) == "Hints for cost: open this notebook in Jupyter to read them."
 
 
 def test_source_keeps_comments_and_defaults_and_drops_annotations():

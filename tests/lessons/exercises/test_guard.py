@@ -12,15 +12,15 @@ from downhill_kit.checking import (
     LearnerError,
     NotAttempted,
     TooSlow,
-    allowance,
     attempted,
     checker,
     diagnosis,
     guarded,
+    time_limit,
 )
 from lessons import check, maths
 
-SLOWNESS = allowance.slowness.__wrapped__  # without its cache
+SLOWNESS = time_limit.slowness.__wrapped__  # without its cache
 ENDLESS = [
     "while True: pass",
     "while True:\n        print(a)",
@@ -61,9 +61,9 @@ class Clocks:
 @pytest.fixture
 def clocks(monkeypatch):
     clocks = Clocks()
-    monkeypatch.setattr(allowance, "work_clock", partial(getattr, clocks, "work"))
-    monkeypatch.setattr(allowance, "wall_clock", partial(getattr, clocks, "wall"))
-    monkeypatch.setattr(allowance, "slowness", lambda: 1)
+    monkeypatch.setattr(time_limit, "work_clock", partial(getattr, clocks, "work"))
+    monkeypatch.setattr(time_limit, "wall_clock", partial(getattr, clocks, "wall"))
+    monkeypatch.setattr(time_limit, "slowness", lambda: 1)
     return clocks
 
 
@@ -91,8 +91,8 @@ def test_waiting_for_a_busy_machine_is_not_counted(clocks):
 
 
 def test_a_kernel_that_is_three_times_slower_gets_three_times_as_long(clocks, monkeypatch):
-    monkeypatch.setattr(allowance, "slowness", SLOWNESS)
-    monkeypatch.setattr(allowance, "repeat", lambda *_, **__: [3 * allowance.SAMPLE_SECONDS])
+    monkeypatch.setattr(time_limit, "slowness", SLOWNESS)
+    monkeypatch.setattr(time_limit, "repeat", lambda *_, **__: [3 * time_limit.SAMPLE_SECONDS])
     assert guarded(working(clocks, 2.9), 1)() == "finished"
     with pytest.raises(TooSlow):
         guarded(working(clocks, 3.1), 1)()

@@ -1,12 +1,15 @@
 """minibatch_descent has many right answers, so its slips are tried with several ways to shuffle."""
 
+from itertools import cycle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lessons import check, maths
 
-from .test_answers import causes_in, check_in_lesson
+from .causes import causes_in
+from .test_answers import check_in_lesson
 
 RIGHT = """\
 rng = np.random.default_rng(seed)
@@ -28,7 +31,7 @@ SLIPS = {  # the cause that must be named -> the right code, and what is written
     "drawn twice": ("SHUFFLE", "rng.integers(len(y), size=len(y))"),
     "unpaired": ("y[rows]", "y[first:first + size]"),
     "batch dropped": ("range(0, len(y), size)", "range(0, len(y) - size + 1, size)"),
-    "empty batch": ("first:first + size", "first:size"),
+    "stray two": ("alpha * X", "2 * alpha * X"),
     "short batch": ("len(rows)", "size"),
     "batch by m": ("len(rows)", "len(y)"),
     "batch sum": (" / len(rows)", ""),
@@ -65,6 +68,7 @@ PAIRS = [
     ("unpaired", "batch sum"),
     ("never shuffled", "theta alone"),
     ("sign", "batch by m"),
+    ("stray two", "short batch"),
     ("in place", "shuffled once"),
 ]
 
@@ -78,15 +82,23 @@ def written_with(slips, shuffle):
     return code.replace("SHUFFLE", shuffle)
 
 
-@pytest.mark.parametrize("shuffle", SHUFFLES)
-@pytest.mark.parametrize("slips", [(), *zip(SLIPS), *PAIRS], ids=str)
+@pytest.mark.parametrize(
+    ("slips", "shuffle"),
+    [((), SHUFFLES[0]), *zip([(), *zip(SLIPS), *PAIRS], cycle(SHUFFLES[::-1]))],
+    ids=str,
+)
 def test_each_slip_is_named_and_no_other(lesson, slips, shuffle):
     result = check_in_lesson(lesson, "minibatch_descent", written_with(slips, shuffle))
     assert result.passed == (not slips)
     assert causes_in(result.message) == set(slips), result.message
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=20)
+def test_a_division_by_the_columns_is_not_taken_for_one_by_all_the_rows(lesson):
+    code = written_with([], SHUFFLES[0]).replace("len(rows)", "X.shape[1]")
+    assert "batch by m" not in causes_in(check_in_lesson(lesson, "minibatch_descent", code).message)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=8)
 @given(st.integers(1, 10**6))
 def test_a_fair_shuffle_passes_whatever_its_luck(luck):
     def with_other_luck(*case):

@@ -45,16 +45,20 @@ RIGHT = "huber(features, labels, w, delta)"
         ("HUBER", f"return {RIGHT} * len(labels)", "m is the number of rows of features"),
         ("HUBER", f"return {RIGHT} * len(labels) / rows", "Use len(labels) in its place"),
         ("HUBER", f"return {RIGHT}[:2]", "wrong shape"),
-        ("HUBER", "return huber(features, labels, w, 1)", "It ignores delta:"),
+        ("HUBER", "return huber(features, labels, w, 1)", "It never uses delta."),
         ("HUBER", "return huber(features, 1, w, delta)", "stopped at this line"),
-        ("HUBER", "return huber(features, 0 * labels, w, delta)", "It ignores labels:"),
+        ("HUBER", "return huber(features, 0 * labels, w, delta)", "The result is wrong"),
         ("HUBER", "return huber(features, labels, w, delta / 2)", "delta were 0.5 times"),
         ("HUBER", f"g = {RIGHT}; labels[0] = 7; return g", "changes labels in place"),
-        ("HUBER", "return huber(features, w, labels, delta)", "mixes up labels and w"),
+        (
+            "HUBER",
+            "return huber(features, w, labels, delta)",
+            "to this:\n    return huber(features, labels, w, delta)",
+        ),
         ("HUBER", "print('here', delta > 0)", "it printed:\n    here True"),
         ("SLOPE", "return (f(x + 1e-5) - f(x - 1e-5)) / 2e-5", "slope: passed"),
         ("SLOPE", "return (f(x + 1e-6) - f(x - 1e-6)) / 1e-6", "is 2 times"),
-        ("SLOPE", "return np.cos(x)", "It ignores f:"),
+        ("SLOPE", "return np.cos(x)", "It never uses f."),
         ("SLOPE", "return f(x)", "= the function sin"),
         ("SUMMARY", "return list(summary(table))", "summary: passed"),
         ("SUMMARY", "return summary(table)[::-1]", "opposite order"),
@@ -72,10 +76,10 @@ def test_a_teachers_exercise_gets_the_general_diagnoses(cell, exercise, body, wo
     assert not re.search("θ|α|theta|gradient ", result.message.split("\n", 1)[1])
 
 
-def test_hints_show_a_teachers_sentences_and_solution(cell):
+def test_hints_show_a_teachers_sentences_and_solution_under_the_exercises_name(cell):
     page = hints(cell(TEACHERS_CELL)["HUBER"])._repr_html_()
     assert "Try <code>np.clip</code>." in page
-    assert "huber(features, labels, w, delta):" in page
+    assert "huber_gradient(features, labels, w, delta):" in page
 
 
 def one_number(rng):
@@ -199,22 +203,23 @@ def test_agree_can_accept_any_answer_near_the_best():
 
 def test_a_result_may_be_words_or_a_dictionary():
     def report(old, new):
-        return {"verdict": "rose" if new > old else "fell", "change": new - old}
+        return {"trend": "rose" if new > old else "fell", "change": new - old}
 
     exercise = Exercise("report", report, lambda rng: tuple(rng.normal(size=2)))
     assert check(exercise, report).passed
     message = check(exercise, lambda old, new: report(0, new)).message
-    assert "It ignores old:" in message
-    assert "{'verdict': " in message
+    assert "It never uses old." in message
+    assert "{'trend': " in message
 
 
 def test_the_example_in_the_docs_says_what_the_docs_show(cell):
     page = (ROOT / "docs/exercises.md").read_text(encoding="utf-8")
     record, answer = re.findall("```python\n(.*?)```", page, re.DOTALL)
-    (shown,) = re.findall("```text\n(.*?)\n```", page, re.DOTALL)
+    _, shown = re.findall("```text\n(.*?)\n```", page, re.DOTALL)
     cell(record)
     names = cell(answer)
     assert check(names["huber"], names["huber_cost"]).message == shown
+    assert "huber_cost(errors, delta):" in hints(names["huber"])._repr_html_()
 
 
 def test_a_limit_that_is_never_applied_is_not_called_a_factor():

@@ -9,7 +9,7 @@ from timeit import repeat
 work_clock = getattr(time, "thread_time", time.process_time)
 wall_clock = time.perf_counter
 
-PATIENCE = 10  # A loop that sleeps does no work. It is stopped after this many times its limit.
+WALL_TIME_FACTOR = 10  # A loop that sleeps does no work, so it gets this many times its limit.
 SAMPLE_LOOP = "for number in range(20_000): number * number"
 SAMPLE_SECONDS = 0.0004  # what that loop takes in an ordinary kernel
 MOST_SLOWNESS = 6
@@ -22,12 +22,12 @@ def slowness() -> float:
     return min(max(least_disturbed / SAMPLE_SECONDS, 1), MOST_SLOWNESS)
 
 
-class Allowance:
+class TimeLimit:
     """Seconds of work, which are spent between `start` and `stop`."""
 
     def __init__(self, seconds: float) -> None:
         self.work_left = seconds * slowness()
-        self.wall_left = self.work_left * PATIENCE
+        self.wall_left = self.work_left * WALL_TIME_FACTOR
         self.running = False
 
     def start(self) -> None:

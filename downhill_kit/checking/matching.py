@@ -7,7 +7,7 @@ from typing import Any
 from ..arrays import as_numbers
 from .comparing import count_parts, has_parts, is_yes_or_no, same
 from .exercise import Exercise, outcome
-from .factors import Factor, Scaled, causes_of, measured_factor, times, usual_factor
+from .factors import NO_SIZE, Factor, Scaled, causes_of, measured_factor, times, usual_factor
 from .failures import LearnerError
 from .inspecting import Function
 from .trials import Trial, first_array, size_of
@@ -16,7 +16,7 @@ FEWEST_TRIALS = 3  # that are evidence of anything
 FAR_LARGER = 1000  # times a factor that fits
 
 
-# Each of these four gives sentences that account for every trial, or None if it cannot.
+# Each of these gives sentences that hold in every trial, or None if it cannot.
 
 
 def as_right(exercise: Exercise, trials: list[Trial]) -> list[str] | None:
@@ -25,10 +25,17 @@ def as_right(exercise: Exercise, trials: list[Trial]) -> list[str] | None:
 
 
 def as_known_fault(exercise: Exercise, trials: list[Trial]) -> list[str] | None:
-    """A mistake of the record's, a usual factor, or both."""
+    """A mistake of the record's, or a usual factor."""
     if not _all_returned(trials):
         return None
     return next(_accounts(exercise, trials), None)
+
+
+def as_two_faults(exercise: Exercise, trials: list[Trial]) -> list[str] | None:
+    """A mistake of the record's, and a usual factor as well."""
+    if not _all_returned(trials) or is_yes_or_no(trials[0].expected):
+        return None
+    return next(_mistake_and_factor(exercise, trials), None)
 
 
 def as_any_factor(exercise: Exercise, trials: list[Trial]) -> list[str] | None:
@@ -56,12 +63,35 @@ def as_one_width(exercise: Exercise, trials: list[Trial]) -> list[str] | None:
     when = f"when {name} has {width} {singular if width == 1 else plural}"
     if all(trial.right for trial in alike):
         return [f"It is right {when}, but must work for any number."]
-    if sentences := as_known_fault(exercise, alike):
+    if sentences := as_known_fault(exercise, alike) or as_two_faults(exercise, alike):
         return [
             f"It must work for any number of {plural}. This is what it does {when}:",
             *sentences,
         ]
     return None
+
+
+def as_two_columns(exercise: Exercise, trials: list[Trial]) -> list[str] | None:
+    """For a function whose only fault is that it is written for a straight line."""
+    narrow = [trial for trial in trials if size_of(trial.arguments)[1:] == (2,)]
+    if trials[0].right and narrow and all(trial.right for trial in narrow):
+        return as_one_width(exercise, trials)
+    return None
+
+
+def as_wrong_step(exercise: Exercise, trials: list[Trial]) -> list[str]:
+    """For a loop whose θ has come by steps of the wrong size, whatever else it returns."""
+    if not exercise.step_size or not all(map(_has_the_right_count, trials)):
+        return []
+    thetas = [_part_of(trial, 0) for trial in trials]
+    if all(trial.right for trial in thetas):
+        return ["The first part of its result is right in every case."]
+    scaled = _scaling(lambda *given: exercise.solution(*given)[0], exercise.step_size)
+    factor = usual_factor(scaled, thetas, _part_matches)
+    if factor is None:
+        return []
+    fact = f"Your step is {times(factor, 'the right one', trials[0])}."
+    return [" ".join([fact, *causes_of(factor, exercise.factors)])]
 
 
 def _all_returned(trials: list[Trial]) -> bool:
@@ -76,7 +106,6 @@ def _accounts(exercise: Exercise, trials: list[Trial]) -> Iterator[list[str]]:
     if is_yes_or_no(trials[0].expected):  # True and False have no factors.
         return
     yield from _wrong_factor(exercise, trials, find=usual_factor)
-    yield from _mistake_and_factor(exercise, trials)
     yield from _wrong_parts(trials)
     yield from _scaled_argument(exercise, trials)
 
@@ -117,7 +146,9 @@ def _mistake_and_factor(exercise: Exercise, trials: list[Trial]) -> Iterator[lis
     for mistake, factor in sorted(found, key=lambda pair: pair[1].count_slips()):
         how_much = times(factor, "what that alone would give", trials[0])
         fact = f"Also, your {_subject(exercise)} is {how_much}."
-        yield [mistake.message, " ".join([fact, *causes_of(factor, exercise.factors)])]
+        # A wrong program need not be a mean, so a factor such as m does not show a missing one.
+        causes = causes_of(factor._replace(size=NO_SIZE), exercise.factors)
+        yield [mistake.message, " ".join([fact, *causes])]
 
 
 def _scaled_argument(exercise: Exercise, trials: list[Trial]) -> Iterator[list[str]]:
