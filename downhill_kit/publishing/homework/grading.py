@@ -11,8 +11,9 @@ import hashlib
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ...checking.seeds import same_id
 from . import gradebook
@@ -36,10 +37,9 @@ If not, name each file after its student, as in ab123.ipynb, and run this again.
 If so, add --trust-names: each student's latest notebook is then graded."""
 
 
-@dataclass
-class Job:
+class Job(NamedTuple):
     record: Record
-    rebuilt: Rebuilt | None = None  # None if there is nothing new to run
+    rebuilt: Rebuilt
 
 
 def grade(
@@ -47,7 +47,7 @@ def grade(
 ) -> None:
     """Grade what is new or has changed. Each student is saved when done, so it can be stopped."""
     handout = Handout(assignment.released())
-    earlier = {record.student.key: record for record in read_records(assignment)}
+    earlier = {record.student.id: record for record in read_records(assignment)}
     handed_in = _collect(assignment, source, handout, list(earlier.values()), trust_names)
     everyone = [*handed_in, *(record.student for record in earlier.values())]
     with assignment.gradebook() as book:
@@ -55,38 +55,32 @@ def grade(
         grader = Autograder(sandbox, {cell.name: cell.source for cell in cells}, seconds)
 
     settings = _settings_digest(assignment, grader)
-    jobs = [
-        _plan(student, uploads, earlier.get(student.key), handout, settings, everyone)
-        for student, uploads in handed_in.items()
-    ]
-    to_run = [job for job in jobs if job.rebuilt]
-    say(f"{len(jobs)} handed in, of which {len(to_run)} are new or changed.")
-    for job in jobs:
-        if not job.rebuilt:
-            _save_without_running(assignment, handout, job.record, earlier)
+    jobs = []
+    for student, uploads in handed_in.items():
+        old = earlier.get(student.id)
+        record, to_run = _plan(student, uploads, old, handout, settings, everyone)
+        if to_run:
+            jobs.append(Job(record, rebuild(handout, to_run.cells)))
+        else:
+            _save_without_running(assignment, handout, record, old)
+    say(f"{len(handed_in)} handed in, of which {len(jobs)} are new or changed.")
 
     pool = ThreadPoolExecutor(_cores() + 1)  # One more, since a kernel idles as it starts and ends.
     try:
-        futures = {
-            pool.submit(_run, job.rebuilt, job.record, grader, everyone): (job.rebuilt, job.record)
-            for job in jobs
-            if job.rebuilt
-        }
+        futures = {pool.submit(_run, job, grader, everyone): job for job in jobs}
         for count, future in enumerate(as_completed(futures), start=1):
-            rebuilt, record = futures[future]
+            record, rebuilt = futures[future]
             try:
                 future.result()
             except CouldNotStart as fault:
-                outcome = f"The set-up failed for {record.file}, so grade again: {fault}"
-                unrun = Record(record.student, record.file, [])
-                unrun = _with_notes(
-                    earlier.get(record.student.key, unrun), [*record.notes, outcome]
-                )
-                _save_without_running(assignment, handout, unrun, earlier)
+                old = earlier.get(record.student.id)
+                notes = [*record.notes, f"{record.file} could not be run, so grade again: {fault}"]
+                record = _as_it_stands(old, record.student, record.file, notes)
+                _save_without_running(assignment, handout, record, old)
             else:
                 score = gradebook.save(assignment, rebuilt.notebook, record)
-                outcome = f"{score:g}  (see the notes)" if record.notes else f"{score:g}"
-            say(f"[{count}/{len(futures)}] {record.student.key}: {outcome}")
+                remark = "  (see the notes)" if record.notes else ""
+                say(f"[{count}/{len(jobs)}] {record.student.key}: {score:g}{remark}")
     finally:
         sandbox.cancelled.set()
         pool.shutdown(cancel_futures=True)
@@ -119,8 +113,8 @@ def _plan(
     handout: Handout,
     settings: str,
     everyone: list[Student],
-) -> Job:
-    """Choose the file to grade, if there is one, and write a note on each of the others."""
+) -> tuple[Record, Upload | None]:
+    """The student's record, with a note on each file that is passed over, and the file to run."""
     faults = [upload.fault or _why_not_replace(old, upload, handout) for upload in uploads]
     usable = [upload for upload, fault in zip(uploads, faults, strict=True) if not fault]
     chosen = max(usable, key=lambda upload: handout.has_work_in(upload.cells), default=None)
@@ -130,10 +124,7 @@ def _plan(
         if upload is not chosen
     ]
     if chosen is None:
-        record = old or Record(student, str(uploads[0].path), [NOTHING_GRADED])
-        if NOTHING_GRADED not in record.notes:
-            notes.append("The earlier result stands.")
-        return Job(_with_notes(record, notes))
+        return _as_it_stands(old, student, str(uploads[0].path), notes), None
     if notes:
         notes.insert(0, f"{len(uploads)} files were handed in, and {chosen.path} was graded.")
 
@@ -142,9 +133,9 @@ def _plan(
     fingerprint = hashlib.sha256((settings + chosen.digest).encode()).hexdigest()
     # Late work can show that an ID in earlier work is another student's.
     if old and old.fingerprint == fingerprint and old.borrowed == _is_borrowed(old, everyone):
-        return Job(_with_notes(replace(old, versions=versions), notes))
+        return _with_notes(replace(old, versions=versions), notes), None
     record = Record(student, str(chosen.path), notes, fingerprint=fingerprint, versions=versions)
-    return Job(record, rebuild(handout, chosen.cells))
+    return record, chosen
 
 
 def _why_not_replace(old: Record | None, upload: Upload, handout: Handout) -> str:
@@ -157,15 +148,22 @@ def _why_not_replace(old: Record | None, upload: Upload, handout: Handout) -> st
     return "" if handout.has_work_in(upload.cells) else "has no answers"
 
 
+def _as_it_stands(old: Record | None, student: Student, file: str, notes: list[str]) -> Record:
+    """The record of a student of whom nothing could be graded this time."""
+    record = old or Record(student, file, [NOTHING_GRADED])
+    if NOTHING_GRADED not in record.notes:
+        notes = [*notes, "The earlier result stands."]
+    return _with_notes(record, notes)
+
+
 def _with_notes(record: Record, notes: list[str]) -> Record:
     return replace(record, notes=list(dict.fromkeys([*record.notes, *notes])))
 
 
 def _save_without_running(
-    assignment: Assignment, handout: Handout, record: Record, earlier: dict[str, Record]
+    assignment: Assignment, handout: Handout, record: Record, old: Record | None
 ) -> None:
     """An earlier result stands, and only its record changes. A student who has none gets 0."""
-    old = earlier.get(record.student.key)
     if old is None:
         blank = rebuild(handout, []).notebook
         for cell in filter(is_test, blank.cells):  # nbgrader gives full marks for no output.
@@ -173,6 +171,8 @@ def _save_without_running(
         gradebook.save(assignment, blank, record)
     elif record != old:
         write_graded(assignment, read_graded(assignment, record.student), record)
+    if old is None or record.notes != old.notes:
+        say(f"{record.student.key}: a file was not graded  (see the notes)")
 
 
 def _cores() -> int:
@@ -189,8 +189,9 @@ def _settings_digest(assignment: Assignment, grader: Autograder) -> str:
     return digest.hexdigest()
 
 
-def _run(rebuilt: Rebuilt, record: Record, grader: Autograder, everyone: list[Student]) -> None:
+def _run(job: Job, grader: Autograder, everyone: list[Student]) -> None:
     """Give the notebook its outputs, and the record its ID and notes."""
+    record, rebuilt = job
     run = grader.run(rebuilt, record.student.id, take_id=True)
     record.typed_id = run.typed_id or ""
     record.borrowed = _is_borrowed(record, everyone)

@@ -96,10 +96,10 @@ def _read_all(files: list[tuple[str, float, Opener]], handout: Handout) -> list[
 
 
 def _is_clutter(path: PurePosixPath) -> bool:
-    """What Jupyter and the operating system leave in a folder."""
+    """What Jupyter, Word and the operating system leave in a folder."""
     if not path.parts or path.name in ("Thumbs.db", "desktop.ini"):
         return True
-    return any(part.startswith((".", "__MACOSX")) for part in path.parts)
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
 
 
 def _read(opener: Opener, handout: Handout) -> list[Cell]:
