@@ -73,10 +73,16 @@ def usual_factor(scaled: Scaled, trials: list[Trial], matches: Matches) -> Facto
     candidates = [
         Factor(constant, size) for size in _sizes_for(trials[0]) for constant in USUAL_CONSTANTS
     ]
+    # Many factors have the same value in one trial, and one trial rules out nearly all.
+    first = next((trial for trial in trials if not trial.right), trials[0])
+    values = {factor.value(first) for factor in candidates}
+    possible = [value for value in values if matches(first, scaled(first, value))]
     fitting = [
         factor
         for factor in sorted(candidates, key=Factor.count_slips)
-        if factor.count_slips() > 0 and _fits(factor, scaled, trials, matches)
+        if factor.count_slips() > 0
+        and factor.value(first) in possible
+        and _fits(factor, scaled, trials, matches)
     ]
     if not fitting:
         return None

@@ -25,7 +25,7 @@ Z = np.column_stack([np.ones(50), (HOUSES.X - HOUSES.X.mean()) / HOUSES.X.std()]
 LOWEST = np.polyfit(HOUSES.X[:, 0], HOUSES.y, 1, full=True)[1][0] / 100
 NAMED = {
     "a": "sign is wrong",
-    "b": "never divided by m",
+    "b": "a sum, where a mean is needed",
     "c": "keeps accumulating",
     "d": "broadcast",
     "e": "that of the last θ",
@@ -171,7 +171,7 @@ def test_a_fixed_threshold_works_in_dollars_and_fails_on_tiny_prices():
 @pytest.mark.parametrize(
     ("result", "said"),
     [
-        (None, "returned nothing"),
+        (None, "is None"),
         (np.ones(3), "not right yet"),
         ((np.ones(2), [1]), "not right yet"),
         ((np.ones(3), 1), "not right yet"),

@@ -103,4 +103,4 @@ def test_every_exercise_passes_its_solution_and_has_hints_that_end_in_it(outputs
 
 
 def test_a_check_stops_a_function_that_never_ends(outputs):
-    assert "loop that never ends" in text_of(outputs["endless"][0])
+    assert "A loop never ends" in text_of(outputs["endless"][0])

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from downhill_kit.checking import passes
 from lessons import check, maths
 from lessons.exercises import NAMES, find
 from tests import ROOT
@@ -149,7 +150,7 @@ def test_an_odd_function_or_result_gets_a_message(name, function):
 @pytest.mark.parametrize("name", [name for name in NAMES if find(name).agree])
 def test_no_odd_result_is_accepted_by_an_exercises_own_comparison(name):
     for function in (lambda *case: [], lambda *case: case, lambda *case: (np.nan, [np.nan])):
-        assert not check(name, function).passed
+        assert not passes(find(name), function)
 
 
 @pytest.mark.parametrize(
