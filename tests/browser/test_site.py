@@ -22,16 +22,19 @@ from matplotlib.figure import Figure
 from lessons import Lab
 from lessons.live import slider
 
-controls = {name: slider(name, range(101), 50) for name in "abc"}
-Lab("echo", Figure(), lambda a, b, c: f"{a} {b} {c}", controls, "Echo", play="b")
+def sliders(names):
+    return {name: slider(name, range(101), 50) for name in names}
+
+Lab("echo", Figure(), lambda a, b, c: f"{a} {b} {c}", sliders("abc"), "Echo", play="b")
 """
 TRIALS = [
-    new_markdown_cell("# 00. Trials\n\nThe line 100 + 100x."),
+    new_markdown_cell("# 00. Trials\n\nSome labs."),
     new_code_cell("import lessons\nfrom lessons import labs\nlabs.learning_rate(alpha=0.123)"),
-    new_code_cell("labs.fit_a_line()"),
     new_markdown_cell("## Others\n\n| Wide | Table |\n|--|--|\n| with some | words |"),
     new_code_cell("labs.clinic()"),
     new_code_cell(ECHO),
+    new_markdown_cell("## Named\n\nTry 37 and 73."),
+    new_code_cell('Lab("named", Figure(), lambda a, b: f"{a} {b}", sliders("ab"), "Named")'),
     new_code_cell("lessons.Chooser()"),
     new_code_cell("def cost(X, y, theta): ...\nlessons.check('cost', cost)"),
     new_code_cell("labs.fit_a_line(cost=cost)"),
@@ -170,12 +173,11 @@ def test_the_picture_matches_the_values_shown_after_presets_and_moves(visit):
 
 
 def test_two_values_that_the_text_names_can_be_typed(visit):
-    lab = find_lab(visit("00_trials"), "fit_a_line")
-    type_in(lab, 0, "100")
-    type_in(lab, 1, "100")
-    assert shown(lab) == ["100", "100"]
+    lab = find_lab(visit("00_trials"), "named")
+    type_in(lab, 0, "37")
+    type_in(lab, 1, "73")
+    assert caption(lab) == "37 73"
     assert notices(lab) == ["", ""]
-    assert_matches(lab, labs.fit_a_line())
 
 
 def test_a_typed_value_that_cannot_be_had_is_answered_beside_its_own_slider(visit):

@@ -9,7 +9,7 @@ from textwrap import dedent
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from downhill_kit.publishing.edition.lesson import read_lessons
+from downhill_kit.publishing.edition.lesson import read_lesson, read_lessons
 from downhill_kit.publishing.pages import site
 from lessons import cli
 from tests import ROOT
@@ -32,6 +32,14 @@ def test_the_table_of_needs_is_what_the_lessons_say():
         if lesson.needs
     }
     assert dict(rows("| Lesson | Needs |")) == needs
+
+
+def test_the_unit_gives_the_needs_that_each_homework_names():
+    numbers = {lesson.title: lesson.number for lesson in LESSONS}
+    homeworks = [read_lesson(path) for path in sorted(cli.HOMEWORK.glob("*.ipynb"))]
+    named = [re.findall(r"\*(.+?)\*", each.opening.partition("Needs:")[2]) for each in homeworks]
+    stated = [needs for *_, needs in rows("| Class | In class")]
+    assert stated == [", ".join(numbers[title] for title in titles) for titles in named]
 
 
 def test_each_lab_that_a_plan_names_is_in_its_lesson_and_has_the_buttons_named():
