@@ -163,7 +163,7 @@ class MeanSquare:
         self._write(f"area (MSE) = {in_full(2 * J)}", INK, line=1)
         self._write(f"J = MSE/2 = {in_full(J)}", FIT, line=2, weight="bold")
         self._write(f"lowest J = {in_full(self.problem.lowest)}", BEST, line=4)
-        self._write("(the dashed square)", BEST, line=4.75)
+        self._write("(its MSE is dashed)", BEST, line=4.75)
 
     def _write(self, text: str, colour: str, *, line: float, **more: Any) -> None:
         height = LARGEST_SIDE - (line + 0.75) * LINE_SPACING

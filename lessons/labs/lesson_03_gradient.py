@@ -92,7 +92,7 @@ def compare_with_gradient(gradient: Array, heading: Array) -> str:
     if cosine < -SAME_DIRECTION:
         return f"Your direction is opposite to it. J falls by {number(-slope)} per unit: the most."
     if abs(cosine) < ALONG_THE_CONTOUR:
-        return "Your direction is at a right angle to it, along the contour. J hardly changes."
+        return "Your direction is at 90° to it, along the contour. J hardly changes."
     change = "climbs" if slope > 0 else "falls"
     return (
         f"In your direction, J {change} by {number(abs(slope))} per unit. Along the gradient, it "
@@ -266,7 +266,7 @@ def each_house(data: Any = None) -> Plan:
         largest = np.argmax(np.abs(parts[:, 1]))
         if to_resolution(parts[largest, 1], top):
             pen.arrow(left, (0, lever_y), (x[largest], lever_y), SLOPE, width=1.4)
-            counts = f"{letters[largest]}'s error counts {number(x[largest], 2)} times in θ₁"
+            counts = f"For θ₁, {letters[largest]}'s error is multiplied by {number(x[largest], 2)}"
             words.note(left, counts, SLOPE, corner="bottom left", weight="bold")
         pen.dots(left, x, y, DATA, size=9, zorder=pen.ABOVE_MARKS + 1)
         line = np.column_stack([grid, theta0 + theta1 * grid])
@@ -281,7 +281,7 @@ def each_house(data: Any = None) -> Plan:
         if not means.any():
             return f"{caption} The parts cancel, so a step leaves the line where it is."
         return (
-            f"{caption} A step with α = {number(alpha)} goes against it, and changes θ by "
+            f"{caption} A step with α = {number(alpha)} subtracts α∇J, which changes θ by "
             f"{listed(-alpha * means)}."
         )
 

@@ -268,7 +268,9 @@ def two_directions(data: Any = None) -> Plan:
     def set_up_chart(ax: Axes, name: str, curvature: float, *, ylim: Range) -> None:
         title = f"The {name} part: λ = {number(curvature)}"
         xlim = (0, most_steps)
-        set_up_axes(ax, title=title, xlabel="step", ylabel="share left", xlim=xlim, ylim=ylim)
+        set_up_axes(
+            ax, title=title, xlabel="step", ylabel="fraction remaining", xlim=xlim, ylim=ylim
+        )
         pen.level(ax, 0)
 
     def draw_direction(name: str, *, first: maths.Array, last: maths.Array) -> None:

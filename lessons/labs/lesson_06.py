@@ -63,7 +63,7 @@ def set_up_zooming_axes(ax: Axes, *, title: str, xlabel: str, ylabel: str) -> No
 
 def show_width(ax: Axes, unit: float) -> None:
     width = number(unit * ax.viewLim.width, 2)
-    words.label(ax, (0, ax.viewLim.y0), f"← {width} across →", MUTED, dy=-5)
+    words.label(ax, (0, ax.viewLim.y0), f"← width: {width} →", MUTED, dy=-5)
 
 
 def draw_features(ax: Axes, centred: Array) -> None:
@@ -105,7 +105,7 @@ def scaling(data: Any = None) -> Plan:
     set_up_zooming_axes(bowl, title=TITLE, xlabel=f"θ₁, for {first}", ylabel=f"θ₂, for {second}")
     pen.star(bowl, (0, 0))
     words.label(bowl, (0, 0), "best fit", BEST, dx=13, weight="bold")
-    set_up_zooming_axes(cloud, title="The features, to one scale", xlabel=first, ylabel=second)
+    set_up_zooming_axes(cloud, title="The features, on equal axes", xlabel=first, ylabel=second)
     set_up_axes(
         steps_chart,
         title="The steps needed",

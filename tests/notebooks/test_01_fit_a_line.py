@@ -29,7 +29,7 @@ def test_one_error_of_100_costs_twice_as_much_as_two_of_50():
     X, theta = np.ones((2, 1)), np.zeros(1)
     squares = [4 * maths.cost(X, np.array(y), theta) for y in ([50, 50], [0, 100])]
     assert squares == [5_000, 10_000]
-    assert says(1, "5,000, against 10,000")
+    assert says(1, "5,000, and the other line's add up to 10,000")
 
 
 def test_the_labs_score_is_half_the_mean_square():
@@ -94,7 +94,7 @@ def test_the_sliders_can_come_within_1_per_cent():
 def test_the_882_unseen_houses_are_the_rest_of_the_sales():
     assert (len(HOUSES.y), len(UNSEEN.y)) == (50, 882)
     assert np.sort(np.append(HOUSES.y, UNSEEN.y)) == approx(np.sort(SALES.y) / 1000)
-    assert says(1, "882 more sales")
+    assert says(1, "882 other sales")
 
 
 def test_the_lab_predicts_for_unseen_houses_and_gives_their_rmse():

@@ -135,7 +135,7 @@ def test_the_two_slopes_are_those_that_a_nudge_measures_and_that_the_lesson_quot
         measured = approx_fprime([at["theta0"], at["theta1"]], HOUSES.cost, 1e-5)
         assert numbers(caption("two_slopes", preset))[:2] == approx(measured, rel=5e-3)
     assert numbers(caption("two_slopes"))[:2] == [130, 241]
-    assert says(3, "130 per unit along θ₀, and by 241")
+    assert says(3, "130 along θ₀, and 241")
 
 
 def test_no_direction_climbs_faster_than_the_gradient_and_the_caption_gives_each_rate():

@@ -164,7 +164,7 @@ def test_the_worked_case_of_a_growing_distance():
 
 def test_the_search_passes_over_runs_that_overflow_wherever_they_stand_in_the_list():
     assert np.isnan(min([np.nan, 5, 1])) and np.argmin([5, np.nan, 1]) == 1
-    assert says(4, "`min` and `np.argmin` can choose it by mistake")
+    assert says(4, "`nan` cannot be compared with a number")
     for alphas in permutations([0.01, 0.3, 3]):
         assert maths.best_alpha(X, y, list(alphas), 600) == 0.3
 

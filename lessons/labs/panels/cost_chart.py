@@ -55,4 +55,4 @@ class CostChart:
         """For a long run, whose first few steps do most of the work."""
         self.ax.set_xscale("function", functions=(lambda step: np.sqrt(np.abs(step)), np.square))
         self.ax.set_xticks(ticks, [str(tick) for tick in ticks])
-        self.ax.xaxis.label.set_text("step (early ones spread out)")
+        self.ax.xaxis.label.set_text("step (uneven scale)")
