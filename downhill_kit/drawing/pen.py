@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from .artists import Line, Shape, Shapes
+from .artists import Line, Shape, Shapes, add
 from .colours import BEST, FAINT, INK, PAPER, UNSEEN, Colour
 
 Point = Any  # x and y, as a pair or an array
@@ -42,7 +42,7 @@ def in_panel_shares(ax: Axes) -> dict[str, Any]:
 def line(
     ax: Axes, x: ArrayLike, y: ArrayLike, colour: Colour, width: float = 2, **more: Any
 ) -> None:
-    ax.add_artist(Line(x, y, color=colour, linewidth=width, **more))
+    add(ax, Line, x, y, color=colour, linewidth=width, **more)
 
 
 def line_through(ax: Axes, points: Array, colour: Colour, **more: Any) -> None:
@@ -155,7 +155,7 @@ def arrow(
 def polygons(ax: Axes, corners: Array, fill: Colour, edge: Colour = "none", **more: Any) -> None:
     """One even shade over polygons, from an array indexed by polygon, corner and (x, y)."""
     path = Path.make_compound_path_from_polys(corners)
-    ax.add_artist(Shape(path, facecolor=fill, edgecolor=edge, linewidth=0.7, **more))
+    add(ax, Shape, path, facecolor=fill, edgecolor=edge, linewidth=0.7, **more)
 
 
 def band(ax: Axes, x: Array, low: ArrayLike, high: ArrayLike, fill: Colour, **more: Any) -> None:
@@ -168,7 +168,7 @@ def band(ax: Axes, x: Array, low: ArrayLike, high: ArrayLike, fill: Colour, **mo
 def layers(ax: Axes, outlines: Sequence[Array] | Array, fill: Colour, **more: Any) -> None:
     """Translucent polygons, whose shade deepens wherever they overlap."""
     look: dict[str, Any] = {"edgecolor": "none", "linewidth": 0.7} | more
-    ax.add_collection(Shapes(list(outlines), facecolor=fill, **look), autolim=False)
+    add(ax, Shapes, list(outlines), facecolor=fill, **look)
 
 
 def _as_shares(ax: Axes, x: ArrayLike, y: ArrayLike) -> Array:

@@ -9,7 +9,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import BboxBase, Transform, TransformedPath
 
 from ..arrays import Array
-from .artists import Text
+from .artists import Text, add
 from .colours import FOR_WORDS, INK, PAPER, Colour
 from .lettering import FONT, FONT_SIZE, TITLE_SIZE, text_width
 from .pen import Point
@@ -58,7 +58,7 @@ def label(
     }
     look: dict[str, Any] = FONT | alignment | more
     colour = FOR_WORDS.get(colour, colour)
-    ax.add_artist(Text(x, y, text, color=colour, clip_on=False, transform=ax.transAxes, **look))
+    add(ax, Text, x, y, text, color=colour, clip_on=False, transform=ax.transAxes, **look)
 
 
 def _heading(ax: Axes, text: str, colour: Colour, dx: float, size: float) -> None:

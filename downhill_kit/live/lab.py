@@ -1,8 +1,8 @@
 """The Lab: it joins controls to a picture, and answers the browser's requests for frames."""
 
 import time
+import traceback
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import anywidget
@@ -26,9 +26,22 @@ class Frame(NamedTuple):
     failed: bool = False
 
 
+def _line_at_fault(error: Exception) -> traceback.FrameSummary | None:
+    """The innermost call in the file, or the cell, that holds the draw function."""
+    calls = traceback.extract_tb(error.__traceback__)
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package not in ("downhill_kit", "contextlib", "matplotlib"):
+            return [call for call in calls if call.filename == frame.f_code.co_filename][-1]
+    return None
+
+
 def _failure(error: Exception) -> str:
     cause = f"{type(error).__name__}: {error}"
-    return f"This picture could not be drawn ({cause}). Try other settings."
+    caption = f"This picture could not be drawn ({cause}). Try other settings."
+    if call := _line_at_fault(error):
+        caption += f"\nLine {call.lineno}: {call.line}"
+    return caption
 
 
 class _Channel(ipywidgets.Widget):  # type: ignore[misc]
@@ -96,11 +109,7 @@ class Lab:
 
         self._draw = draw
         self._picture = Picture(figure)
-        with suppress(Exception), self._picture.scene():  # The first frame reports any error.
-            try:
-                self._caption({})
-            finally:
-                self._picture.note_what_moves()
+        self._picture.note_what_moves(self._drawer({}))
         backdrop = self._picture.backdrop()
         self.spec: dict[str, Any] = {
             "name": name,
@@ -152,15 +161,15 @@ class Lab:
         view = _View(channel_id=self._channel.model_id)
         self.widget = ipywidgets.VBox([self._row, view]).add_class("lab")
 
-    def _caption(self, values: dict[str, Any]) -> str:
+    def _drawer(self, values: dict[str, Any]) -> Callable[[], str]:
+        """A function that draws for these values, and returns the caption."""
         present = {name: widget.value for name, widget in self.controls.items()}
-        return str(self._draw(**present | values) or "")
+        return lambda: str(self._draw(**present | values) or "")
 
     def frame(self, **values: Any) -> Frame:
         """What moves, and the caption. Controls that are not named keep their present values."""
         self._check_names(values)
-        with self._picture.scene():
-            caption = self._caption(values)
+        with self._picture.scene(self._drawer(values)) as caption:
             return Frame(self._picture.frame(), caption)
 
     def decode(self, states: Sequence[Any]) -> dict[str, Any]:
@@ -226,8 +235,7 @@ class Lab:
 
     def _still(self) -> Still:
         try:
-            with self._picture.scene():
-                caption = self._caption({})
+            with self._picture.scene(self._drawer({})) as caption:
                 return Still(self._picture.png(), self.description, caption)
         except Exception as error:
             return Still(self._picture.png(), self.description, _failure(error))

@@ -52,7 +52,8 @@ function start({ model, el, channel, widgets }) {
     spec,
     view,
     { send: (request) => channel.send(request), state: kernel.state },
-    () => (root?.matches(":hover, :focus-within") ? pointer : null),
+    // A finger that is dragging neither hovers nor gives the focus.
+    () => (pointer.dragging || root?.matches(":hover, :focus-within") ? pointer : null),
   );
 
   // A stock control falls silent for good if one of its messages is lost. So after a break, the

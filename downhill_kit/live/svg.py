@@ -2,10 +2,11 @@
 
 import io
 import re
+import warnings
+import zlib
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_svg import RendererSVG
@@ -16,9 +17,21 @@ IMAGE_DPI = 144
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 FONT_FAMILY = re.compile(r'(<text style="[^"]*?); font-family: [^;"]*')
 COORDINATES = re.compile(r'( [dxy]="[^"<>]*"(?=[^<>]*>))')
+DEFINITION = re.compile(r'(<path id="[^>]*/>|<clipPath id=".*?</clipPath>)', re.DOTALL)
+EMPTY_DEFS = re.compile(r"<defs>\s*</defs>")
+REFERENCE = re.compile(r'#([\w-]+)(?:\)"|" x=)')  # to a clip path, or to a marker
 DECIMALS = 2  # A hundredth of a point is finer than any screen.
 SEPARATOR = "\0"  # which no SVG holds
+END_OF_ARTIST = "<end/>"
 WIDE_LETTER = "M"
+DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)  # They are as wide, so one size serves all.
+
+
+class Fragment(NamedTuple):
+    """One artist's SVG."""
+
+    body: str
+    definitions: list[str]  # the markers and clip paths that it refers to
 
 
 @lru_cache(maxsize=2000)
@@ -40,25 +53,12 @@ def cut_coordinates(svg: str, decimals: int) -> str:
     return "".join(parts)
 
 
-class Renderer(RendererSVG):
-    """Writes the inside of an <svg> element. Every id in it begins with `prefix`."""
+class _Renderer(RendererSVG):
+    """Every id that it writes begins with `prefix`."""
 
-    def __init__(self, size: tuple[float, float], prefix: str) -> None:
-        self._file = io.StringIO()
-        self._ids = (f"{prefix}-{number}" for number in count())
-        super().__init__(*size, self._file, image_dpi=IMAGE_DPI, metadata=NO_METADATA)  # type: ignore[no-untyped-call]
-
-    def add_layer(self, artists: Iterable[Artist], depth: int) -> None:
-        self.writer.start("g", {"data-depth": str(depth)})
-        for artist in artists:
-            artist.draw(self)
-        self.writer.end("g")
-
-    def finish(self) -> str:
-        self.finalize()  # type: ignore[no-untyped-call]
-        after_style_sheet = self._file.getvalue().partition("</defs>")[2]
-        inside = after_style_sheet.rpartition("</svg>")[0]
-        return cut_coordinates(FONT_FAMILY.sub(r"\1", inside), DECIMALS)
+    def __init__(self, size: tuple[float, float], file: io.StringIO, prefix: str) -> None:
+        self._prefix = prefix
+        super().__init__(*size, file, image_dpi=IMAGE_DPI, metadata=NO_METADATA)  # type: ignore[no-untyped-call]
 
     def open_group(self, s: str, gid: str | None = None) -> None:
         """No <g> round each artist: the browser would have to match styles to every one."""
@@ -67,12 +67,47 @@ class Renderer(RendererSVG):
         pass
 
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
-        return _measure(s, prop.copy(), ismath)
+        return _measure(s.translate(DIGITS_AS_ZEROS), prop.copy(), ismath)
 
-    def _make_id(self, *_content: Any) -> str:
-        """The same ids each time, which otherwise needs the global setting svg.hashsalt."""
-        return next(self._ids)
+    def _make_id(self, *content: Any) -> str:
+        """The same id for the same thing, which otherwise needs the global setting svg.hashsalt."""
+        return f"{self._prefix}-{zlib.crc32(str(content).encode()):x}"
 
     def _draw_text_as_path(self, *arguments: Any) -> None:
         """Words stay words, which otherwise needs the global setting svg.fonttype."""
         self._draw_text_as_text(*arguments)  # type: ignore[no-untyped-call]
+
+
+def warn_of_renamed_methods() -> None:
+    """_Renderer overrides two private methods, and would do so in vain if they were renamed."""
+    for name in ("_make_id", "_draw_text_as_path"):
+        if name not in vars(RendererSVG):
+            warnings.warn(
+                f"This version of matplotlib has no RendererSVG.{name}, so labs may be slow or "
+                "hard to read. Install the version in Downhill's requirements.txt.",
+                stacklevel=2,
+            )
+
+
+warn_of_renamed_methods()
+
+
+def render(artists: Iterable[Artist], size: tuple[float, float], prefix: str) -> list[Fragment]:
+    """A fragment for each artist. It can be used again beside those of another call."""
+    file = io.StringIO()
+    renderer = _Renderer(size, file, prefix)
+    for artist in artists:
+        artist.draw(renderer)
+        renderer.writer.element("end")
+    renderer.finalize()  # type: ignore[no-untyped-call]
+    after_style_sheet = file.getvalue().partition("</defs>")[2]
+    inside = after_style_sheet.rpartition("</svg>")[0]
+    parts = DEFINITION.split(cut_coordinates(FONT_FAMILY.sub(r"\1", inside), DECIMALS))
+    definitions = {definition.split('"')[1]: definition for definition in parts[1::2]}
+    *bodies, hatches = EMPTY_DEFS.sub("", "".join(parts[::2])).split(END_OF_ARTIST)
+
+    def definitions_for(body: str) -> list[str]:
+        found = [definitions[name] for name in REFERENCE.findall(body) if name in definitions]
+        return [*found, hatches] if "fill: url(" in body else found
+
+    return [Fragment(body.strip(), definitions_for(body)) for body in bodies]

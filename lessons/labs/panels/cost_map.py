@@ -22,7 +22,7 @@ from downhill_kit.drawing import (
     to_one_scale,
     words,
 )
-from downhill_kit.drawing.artists import Shape
+from downhill_kit.drawing.artists import Shape, add
 from downhill_kit.drawing.lettering import text_width
 
 from ... import maths
@@ -68,7 +68,7 @@ def _ellipse(ax: Axes, H: Array, best: Array, height: float) -> Path:
 def contour(ax: Axes, H: Array, best: Array, height: float, colour: Colour) -> None:
     """Pick out the one contour at a height above the bottom. Write any words first."""
     ring = _ellipse(ax, H, best, height)
-    ax.add_artist(Shape(ring, fill=False, color=colour, linewidth=2, **words.gaps_for_words(ax)))
+    add(ax, Shape, ring, fill=False, color=colour, linewidth=2, **words.gaps_for_words(ax))
 
 
 def round_height(lowest: float, aim: float, *, within: float) -> float:
@@ -165,7 +165,7 @@ def shade(
         heights = np.array([round_height(lowest, aim, within=aim / 2) for aim in aims])
     look: dict[str, Any] = {"facecolor": LAYER, "edgecolor": LEVEL_LINE, "linewidth": 0.6}
     for height in heights:
-        ax.add_artist(Shape(_ellipse(ax, H, best, height), zorder=UNDER_EVERYTHING, **look))
+        add(ax, Shape, _ellipse(ax, H, best, height), zorder=UNDER_EVERYTHING, **look)
     for height in reversed(heights):
         _label_level(ax, H, best, height, _level_name(lowest, height), clear, avoid)
 

@@ -13,12 +13,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib import pyplot
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
+from mpl_toolkits.mplot3d.proj3d import proj_transform
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from downhill_kit.drawing import pen
+from downhill_kit.drawing.words import label
 from downhill_kit.live.assets import style
 from downhill_kit.live.showing import LAB_MIME, RULES
+from downhill_kit.live.svg import warn_of_renamed_methods
 from lessons.live import Drag, Lab, Points, slider
 from tests.browser import samples
 from tests.browser.notebook import EXAMPLE
@@ -100,13 +105,87 @@ def test_a_frame_does_not_depend_on_those_drawn_before_it(example, start, alpha,
         lambda ax, n: (ax.bar([n], [n], label="bar"), ax.legend(loc="upper left")),
         lambda ax, n: ax.contour(np.eye(3) * n),
         lambda ax, n: ax.annotate("here", (n, n), (50, 50), arrowprops={}),
+        lambda ax, n: ax.clabel(ax.contour([0, 50, 99], [0, 50, 99], np.eye(3) * n)),
+        lambda ax, n: ax.imshow([[0, n], [30, 5]], extent=(0, 100, 0, 100)),
+        lambda ax, n: ax.bar([n], [n], width=9, hatch="x"),
+        lambda ax, n: (ax.set_xlim(0, 50), ax.grid(), ax.plot([0, n])),
     ],
-    ids=["plot", "scatter", "fill_between", "bar and legend", "contour", "annotate"],
+    ids=[
+        "plot",
+        "scatter",
+        "fill_between",
+        "legend",
+        "contour",
+        "annotate",
+        "clabel",
+        "imshow",
+        "hatch",
+        "set_xlim",
+    ],
 )
 def test_what_matplotlib_adds_lasts_for_one_frame(draw):
     lab = make(draw)
     first, other, again = (lab.frame(n=n).svg for n in (10, 20, 10))
     assert first == again != other
+    assert set(re.findall(r'(?:url\(|href=")#([\w-]+)', first)) <= set(ids(first))
+
+
+def ids(svg):
+    return re.findall(r' id="([^"]*)"', svg)
+
+
+def solid(draw):
+    figure = Figure(figsize=(4, 4))
+    ax = figure.add_subplot(projection="3d", xlim=(0, 1), ylim=(0, 1), zlim=(0, 1))
+    return Lab("test", figure, lambda n: draw(ax, n), {"n": ipywidgets.IntSlider(1)}, "A test."), ax
+
+
+def test_a_3d_scatter_is_drawn_where_its_axes_project_it():
+    lab, ax = solid(lambda ax, n: ax.scatter([0.2], [0.9], [n / 10], marker="s"))
+    for n in (1, 8):
+        x, y, _ = proj_transform(0.2, 0.9, n / 10, ax.get_proj())
+        x, y = ax.transData.transform((x, y))
+        svg = lab.frame(n=n).svg
+        found = re.search(r'<use [^>]*x="([\d.]+)" y="([\d.]+)"', svg)
+        assert list(map(float, found.groups())) == pytest.approx([x, 288 - y], abs=0.02)
+
+
+def test_a_3d_surface_has_a_facet_for_each_square_of_its_grid():
+    x, y = np.meshgrid(np.linspace(0, 1, 4), np.linspace(0, 1, 3))
+    lab, _ = solid(lambda ax, n: ax.plot_surface(x, y, n * x * y / 10))
+    low, high = (lab.frame(n=n).svg for n in (1, 9))
+    assert low != high
+    assert len(re.findall(r'<path d="M', high)) == 3 * 2
+
+
+def test_a_3d_view_that_turns_is_refused():
+    lab, _ = solid(lambda ax, n: ax.view_init(azim=n))
+    with pytest.raises(ValueError, match="changed the axes"):
+        lab.frame(n=2)
+
+
+@pytest.mark.parametrize("method", ["_make_id", "_draw_text_as_path"])
+def test_a_matplotlib_that_lacks_a_method_which_we_override_is_reported(monkeypatch, method):
+    monkeypatch.delattr(RendererSVG, method)  # This fails if the installed one lacks it already.
+    with pytest.warns(UserWarning, match=method):
+        warn_of_renamed_methods()
+
+
+@seeded
+@given(st.lists(st.integers(0, 11), min_size=1, max_size=8))
+def test_reused_artists_and_fragments_give_the_frame_that_a_new_lab_gives(values):
+    def draw(ax, n):
+        for i in range(n % 3):
+            pen.mark(ax, (10 * i, n // 2), "red", shape="os"[n % 2])
+        pen.line(ax, range(n % 4 + 2), range(n % 4 + 2), "blue")
+        pen.layers(ax, [[(0, 0), (n // 6, 9), (9, 9)]] * (1 + n % 2), ("red", 0.5))
+        pen.polygons(ax, np.array([[(0, 0), (n // 4, 9), (9, 9)]]), "green")
+        label(ax, (n // 3, 50), f"at {n % 2}")
+
+    used = make(draw)
+    *_, last = [used.frame(n=n).svg for n in values]
+    assert last == make(draw, ipywidgets.IntSlider(values[-1])).spec["frame"]["svg"]
+    assert len(ids(last)) == len(set(ids(last)))
 
 
 @pytest.mark.parametrize(
@@ -133,17 +212,25 @@ def test_a_line_is_drawn_where_its_data_says(n):
 
 
 @pytest.mark.parametrize(
-    "draw",
+    ("draw", "cause", "line"),
     [
-        lambda ax, n: ax.set_xlim(0, n),
-        lambda ax, n: n > 10 and ax.set_title("late"),
-        lambda ax, n: (ax.clear(), ax.set(xlim=(0, 100), ylim=(0, 100))),
+        (lambda ax, n: ax.set_xlim(0, n), "changed the axes", "set_xlim"),
+        (lambda ax, n: ax.set(yticks=[n]), "changed the axes", "yticks"),
+        (lambda ax, n: n > 10 and ax.set_title("late"), "the first time", "set_title"),
+        (lambda ax, n: n > 10 and ax.clear(), "cannot clear", "ax.clear()"),
+        (lambda ax, n: n > 10 and ax.twinx(), "cannot add axes", "twinx"),
+        (lambda ax, n: n > 10 and ax.figure.colorbar(ax.scatter(1, 1)), "a colorbar", "scatter"),
+        (lambda ax, n: n > 10 and ax.plot([1], [1, 2]), "same first dimension", "ax.plot"),
     ],
-    ids=["limits", "a late change", "clear"],
 )
-def test_a_change_that_a_frame_cannot_carry_is_refused(draw):
-    with pytest.raises(ValueError, match="changed the axes"):
-        make(draw).frame(n=20)
+def test_what_a_frame_cannot_hold_is_refused_with_the_line_and_does_no_harm(draw, cause, line):
+    lab = make(draw)
+    good = lab.frame()
+    why, where = lab._safe_frame({"n": 20}).caption.split("\n")
+    assert cause in why
+    assert where.startswith(f"Line {draw.__code__.co_firstlineno}: ")
+    assert line in where
+    assert lab.frame() == good
 
 
 def test_an_exception_leaves_nothing_behind_in_the_next_frame():
