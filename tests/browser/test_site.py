@@ -201,6 +201,14 @@ def test_a_control_that_has_to_give_way_says_so_and_the_picture_stays_where_it_i
     assert lab.evaluate(top) == pytest.approx(before, abs=0.5)
 
 
+def test_a_typed_value_goes_to_its_nearest_rather_than_move_another_slider(visit):
+    lab = find_lab(visit("00_trials"), "echo")
+    lab.get_by_role("slider").nth(1).press("End")
+    type_in(lab, 0, "93")  # It is stored, but only with the second slider at 50.
+    assert caption(lab) == "100 100 50"
+    assert notices(lab) == ["This is the nearest here. 93 needs the notebook", "", ""]
+
+
 def test_a_slider_takes_larger_steps_rather_than_move_another(visit):
     lab = find_lab(visit("00_trials"), "echo")
     first, second, _ = lab.get_by_role("slider").all()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 State = tuple[int, ...]
-EARLY_STOPS = 12  # of the played control, which are all stored, since they show the most
+EARLY_STOPS = 30  # of the played control. All are stored, so that Play shows a zigzag grow.
 LEADING_WORTH = 3
 OPENING_WORTH = 2
 WIDTH_POWER = 3  # A lattice of two controls deserves 2³ times the frames of a lattice of one.

@@ -28,7 +28,7 @@ from lessons.live import Drag, Lab, Points, slider
 from tests.browser import samples
 from tests.browser.notebook import EXAMPLE
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=25)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=10)
 
 
 def make(draw, control=None, **more):

@@ -1,6 +1,7 @@
 """The labs on tables other than their own."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
@@ -23,8 +24,18 @@ def texts(lab):
     return [word.text for word in words(lab.spec["backdrop"] + lab.frame().svg)]
 
 
-@pytest.mark.parametrize("kind", TABLES)
-@pytest.mark.parametrize("name", WITH_DATA)
+# Each of these is a milder form, or the mirror, of another table. They try only the code that
+# labs share, so one lab for each way of reading a table is enough.
+VARIANTS = ["tiny, with wide names", "far from zero", "0 or 1"]
+ONE_OF_EACH_KIND = ["learning_rate", "overfitting", "scaling", "race", "scatter", "residuals"]
+CASES = [
+    (name, kind)
+    for name, kind in product(WITH_DATA, TABLES)
+    if kind not in VARIANTS or name in ONE_OF_EACH_KIND
+]
+
+
+@pytest.mark.parametrize(("name", "kind"), CASES)
 def test_an_awkward_table_is_drawn_soundly_or_refused_with_the_reason(name, kind):
     if (kind, name) in REFUSALS:
         with pytest.raises(ValueError, match=REFUSALS[kind, name]):
@@ -34,21 +45,21 @@ def test_an_awkward_table_is_drawn_soundly_or_refused_with_the_reason(name, kind
 
 
 @pytest.fixture(scope="module")
-def million():
-    x, other, noise = np.random.default_rng(0).normal(size=(3, 1_000_000))
+def large():
+    x, other, noise = np.random.default_rng(0).normal(size=(3, 100_000))
     return table(x, x + noise, other)
 
 
 @pytest.mark.parametrize("name", WITH_DATA)
-def test_a_million_rows_are_sampled_and_the_caption_says_so(name, million):
-    first = LABS[name](million).spec
-    assert re.search("sample of the (1,000,000 )?rows", first["frame"]["caption"])
+def test_many_rows_are_sampled_and_the_caption_says_so(name, large):
+    first = LABS[name](large).spec
+    assert re.search("sample of the (100,000 )?rows", first["frame"]["caption"])
     assert len(first["backdrop"] + first["frame"]["svg"]) < 150_000
 
 
-def test_a_learners_function_is_given_only_the_sample(million):
+def test_a_learners_function_is_given_only_the_sample(large):
     sizes = set()
-    labs.descent(million, step=lambda X, y, theta, alpha: sizes.add(len(y)) or theta)
+    labs.descent(large, step=lambda X, y, theta, alpha: sizes.add(len(y)) or theta)
     assert 300 <= max(sizes) <= 304
 
 

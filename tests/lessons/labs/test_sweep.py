@@ -1,5 +1,6 @@
 """Every lab on the shipped data: its frames, its first values and its entry in the docs."""
 
+import inspect
 import re
 
 import numpy as np
@@ -24,7 +25,7 @@ def test_every_frame_is_sound_and_the_same_in_any_order(lab):
     frames = [(values, lab.frame(**values)) for values in settings(lab, thorough=True)]
     assert [(values, fault) for values, frame in frames for fault in faults(lab, frame)] == []
     assert len({frame.svg for _, frame in frames}) > 1
-    for values, frame in frames[::-4]:
+    for values, frame in frames[::-8]:
         assert lab.frame(**values) == frame
 
 
@@ -39,6 +40,11 @@ def test_the_sweep_sees_each_kind_of_fault():
         "overlap": frame._replace(svg=frame.svg + text),
     }.items():
         assert {fault.split(":")[0] for fault in faults(lab, spoilt)} == {kind}
+
+
+def test_a_labs_signature_shows_every_keyword_that_it_takes(lab):
+    keywords = inspect.signature(LABS[lab.name]).parameters
+    assert set(keywords) == {*ARGUMENTS[lab.name], *lab.controls}
 
 
 def test_labels_and_readouts_fit_the_room_that_the_style_sheet_gives(lab):

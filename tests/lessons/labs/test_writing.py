@@ -1,6 +1,5 @@
 """Labs written as the guide teaches, and the learner's functions inside them."""
 
-import inspect
 import re
 import sys
 
@@ -11,7 +10,7 @@ from matplotlib.lines import Line2D
 from lessons import data, labs, maths
 from lessons.live import Plan, lab, learners_function
 from tests import ROOT
-from tests.lessons.labs.sweep import LABS, sweep
+from tests.lessons.labs.sweep import sweep
 
 GUIDE = (ROOT / "docs/writing-a-lab.md").read_text(encoding="utf-8")
 PLAIN, WITH_PANELS = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
@@ -42,12 +41,6 @@ def test_the_guides_example_with_panels_is_sound_on_any_table_and_with_a_functio
     one_step = cell(WITH_PANELS).one_step
     assert sweep(one_step(), thorough=True) == sweep(one_step(data.cars())) == {}
     assert RIGHT in one_step(step=maths.step).frame().caption
-
-
-@pytest.mark.parametrize("name", LABS)
-def test_a_labs_signature_shows_every_keyword_that_it_takes(name):
-    own = inspect.signature(LABS[name].__wrapped__).parameters
-    assert set(inspect.signature(LABS[name]).parameters) == {*own, *LABS[name]().controls}
 
 
 def test_a_lab_follows_a_function_that_is_edited(cell):

@@ -36,7 +36,7 @@ export async function startLab(root) {
   let asked = shown; // where the controls have been put since the picture was last painted
   let active = []; // the controls that were put there
   let lastActive = [];
-  let insisting = false; // whether the one control being moved must have exactly its value
+  let insisting = false; // whether the one control being moved was typed or chosen
   let afterwards = null; // a notice to give once the picture is painted
 
   function ask(control, place) {
@@ -72,6 +72,7 @@ export async function startLab(root) {
   // The stored state that best answers what was asked.
   function answer() {
     if (stored.placeOf(asked) !== undefined) return asked;
+    if (insisting && stored.movesAlone(asked, active[0])) return stored.slide(asked, active);
     if (insisting) return stored.insist(asked, active[0]) ?? stored.slide(asked, active);
     // A key or a button asks for the very next stop, and must not be sent back where it was.
     const moved = active.filter((control) => asked[control] !== shown[control]);

@@ -72,6 +72,12 @@ export function storedStates(states, counts) {
       return least(onward, (state) => disturbance(state, asked, everyControl));
     },
 
+    // Whether a control can go from end to end while all the others stay as they were asked.
+    movesAlone(asked, control) {
+      const [state] = gridNear(asked, [control]);
+      return disturbance(state, asked, outside([control])) === 0;
+    },
+
     // One control goes exactly where it was asked, and the others give way. Undefined if it cannot.
     insist(asked, control) {
       const exact = states.filter((state) => state[control] === asked[control]);

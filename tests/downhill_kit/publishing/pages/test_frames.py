@@ -14,7 +14,7 @@ from ipywidgets import Checkbox, Dropdown, FloatSlider, IntSlider
 from matplotlib.figure import Figure
 
 from downhill_kit.live.svg import cut_coordinates
-from downhill_kit.publishing.pages.frames import prerender
+from downhill_kit.publishing.pages.frames import PageLab, prerender
 from lessons import Lab, labs
 from lessons.live import Drag, slider
 
@@ -126,6 +126,17 @@ def test_a_large_shape_that_every_frame_draws_is_carried_once():
         return len(prerender(lab)["frames"])
 
     assert size(20) < 1.1 * size(1)
+
+
+def test_play_shows_every_step_of_lesson_04s_divergence_until_it_leaves_the_map():
+    page_lab = PageLab(labs.learning_rate(), [], [])
+    stored = set().union(*(lattice.states() for lattice in page_lab.selection.lattices()))
+    alpha, _, *others = page_lab.anchor(page_lab.presets["Diverge"])
+    steps = 0
+    while "off the map" not in page_lab.draw((alpha, steps, *others))["caption"]:
+        assert (alpha, steps, *others) in stored
+        steps += 1
+    assert steps > 12
 
 
 def test_the_budget_is_used_and_no_frame_is_drawn_in_vain():

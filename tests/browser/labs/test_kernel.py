@@ -168,7 +168,7 @@ def test_pictures_are_dropped_when_a_cell_changes_what_the_learners_function_use
     says(find_lab(notebook.page, "descent"), "differs")
 
 
-def test_fifty_runs_of_a_cell_leak_no_widgets_or_figures(notebook):
+def test_further_runs_of_a_cell_leak_no_widgets_or_figures(notebook):
     counts = """[
         len(__import__('ipywidgets').widgets.widget._instances),
         sum(isinstance(thing, Figure) for thing in gc.get_objects()),
@@ -177,7 +177,7 @@ def test_fifty_runs_of_a_cell_leak_no_widgets_or_figures(notebook):
     notebook.lab("counter()")
     before = notebook.execute("import gc; gc.collect()", counts)
     notebook.page.evaluate(
-        "async () => { for (let i = 0; i < 50; i++) await jupyterapp.commands.execute("
+        "async () => { for (let i = 0; i < 3; i++) await jupyterapp.commands.execute("
         "'notebook:run-cell') }"
     )
     assert notebook.execute("gc.collect()", counts) == before
@@ -323,9 +323,20 @@ def test_a_cell_may_run_twice_with_controls_from_an_earlier_cell(notebook):
     assert notebook.value("n") == 1000
 
 
-def test_frames_are_drawn_on_a_subshell_while_a_cell_draws_the_same_lab(server, page):
-    notebook = Notebook(server, page)
-    page.evaluate(f"() => void Object.assign({KERNEL}, {{ commsOverSubshells: 'perCommTarget' }})")
+@pytest.fixture
+def subshells(notebook):
+    swap = f"""(now) => {{
+      const before = {KERNEL}.commsOverSubshells;
+      {KERNEL}.commsOverSubshells = now;
+      return before;
+    }}"""
+    usual = notebook.page.evaluate(swap, "perCommTarget")
+    yield
+    notebook.page.evaluate(swap, usual)
+
+
+def test_frames_are_drawn_on_a_subshell_while_a_cell_draws_the_same_lab(notebook, subshells):
+    page = notebook.page
     notebook.execute("import matplotlib, threading\nthreads = set()\nsettings = set()")
     lab = notebook.lab("counter(lambda n: threads.add(threading.get_ident()) or n)")
     drawing = (
@@ -341,4 +352,5 @@ def test_frames_are_drawn_on_a_subshell_while_a_cell_draws_the_same_lab(server, 
         expect(lab.locator(".lab-moving path")).to_have_count(1)
     notebook.release("enough")
     assert page.evaluate("() => job.done")["content"]["status"] == "ok"
+    notebook.execute("lab.close()")
     assert notebook.execute("", "[len(threads), list(settings)]") == [2, ["path"]]

@@ -8,12 +8,17 @@ from tests.browser.notebook import press, says
 
 # Neither has JupyterLab's classes. Colab's outputs are in frames, which may forbid full screen.
 DISGUISE = """() => {
-  new MutationObserver(() => {
+  const observer = new MutationObserver(() => {
     for (const output of document.querySelectorAll(".jp-OutputArea-child")) {
       output.classList.replace("jp-OutputArea-child", "foreign");
     }
-  }).observe(document.body, { subtree: true, childList: true });
-  Object.defineProperty(document, "fullscreenEnabled", { value: false });
+  });
+  observer.observe(document.body, { subtree: true, childList: true });
+  Object.defineProperty(document, "fullscreenEnabled", { value: false, configurable: true });
+  window.endDisguise = () => {
+    observer.disconnect();
+    delete document.fullscreenEnabled;
+  };
 }"""
 # For each update of an output: whether the message that caused it was sent after the cell ended.
 NOTE_UPDATES = f"""() => {{
@@ -37,6 +42,8 @@ NOTE_LINKS = """() => {
 @pytest.fixture(scope="module", autouse=True)
 def disguise(shared_notebook):
     shared_notebook.page.evaluate(DISGUISE)
+    yield
+    shared_notebook.page.evaluate("endDisguise()")
 
 
 def test_a_lab_appears_once_and_makes_no_claim_about_the_kernel(notebook):

@@ -11,30 +11,43 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from lessons import labs
-from tests.browser.jupyter import SCREEN, caption, command
+from tests.browser.jupyter import SCREEN, command
 from tests.browser.notebook import CELLS, place, press, says
 
 NAMES = [name for name, _ in inspect.getmembers(labs, inspect.isfunction)]
-# The parts of a lab that stick out of a box, or whose words are cut off.
-SPILLS = """(lab, box) => [...lab.querySelectorAll(
-  "label, .widget-readout, .lab-buttons button, .lab-stage, .lab-caption"
-)].filter((part) => {
-  const { left, right, top, bottom } = part.getBoundingClientRect();
-  const cut = !part.matches(".lab-stage") && part.scrollWidth > part.clientWidth + 1;
-  return cut || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-}).map((part) => part.textContent)"""
-
-TEXT_SIZES = """(lab) => [...lab.querySelectorAll("text, label, button, .widget-readout, p")].map(
-  (part) => {
+SHOW_EVERY_LAB = f"""
+from downhill_kit.live.showing import show
+for name in {NAMES}:
+    show(getattr(labs, name)().widget, fallback="")
+"""
+# Each of these lists what is wrong with one lab.
+CUT_OFF = """(lab) => [...lab.querySelectorAll("label, .widget-readout, .lab-buttons button, p")]
+  .filter((part) => part.scrollWidth > part.clientWidth + 1)
+  .map((part) => part.textContent)"""
+OUT_OF_SIGHT = """(lab) => [...lab.querySelectorAll("label, .lab-buttons button, .lab-stage, p")]
+  .filter((part) => {
+    const { left, right, top, bottom } = part.getBoundingClientRect();
+    return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+  }).map((part) => part.textContent)"""
+UNDER_TEN_PIXELS = """(lab) => [...lab.querySelectorAll("text, label, button, .widget-readout, p")]
+  .filter((part) => {
     const { a, b } = part.getScreenCTM?.() ?? { a: 1, b: 0 };
-    return parseFloat(getComputedStyle(part).fontSize) * Math.hypot(a, b);
-  }
-)"""
-# The boxes in or around a lab that can be scrolled sideways.
-SIDEWAYS = """(lab) => [...document.querySelectorAll("div")].filter((box) => {
-  const scrolls = ["auto", "scroll"].includes(getComputedStyle(box).overflowX);
-  return (box.contains(lab) || lab.contains(box)) && scrolls && box.scrollWidth > box.clientWidth;
-}).map((box) => box.className)"""
+    return parseFloat(getComputedStyle(part).fontSize) * Math.hypot(a, b) < 9.95;
+  }).map((part) => part.textContent)"""
+TOO_SMALL_FOR_A_FINGER = """(lab) => [...lab.querySelectorAll(
+  ".lab-buttons button, .noUi-touch-area, .widget-readout, select, label:has([type=checkbox])"
+)].filter((part) => {
+  const { width, height } = part.getBoundingClientRect();
+  return Math.min(width, height) < 39.5;
+}).map((part) => part.className)"""
+SCROLLS_SIDEWAYS = """(lab) => {
+  const boxes = [...lab.querySelectorAll("div")];
+  for (let box = lab; box.matches("div"); box = box.parentElement) boxes.push(box);
+  return boxes.filter((box) => {
+    const scrolls = ["auto", "scroll"].includes(getComputedStyle(box).overflowX);
+    return scrolls && box.scrollWidth > box.clientWidth;
+  }).map((box) => box.className);
+}"""
 # Jupyter lays out its panels in the frame after a change of size.
 LAID_OUT = """async () => {
   for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
@@ -46,13 +59,19 @@ BESIDE_THE_SCREEN = """(lab) => [...lab.querySelectorAll("text, label, button, .
   }).map((part) => part.textContent)"""
 
 
-def assert_legible(lab):
-    lab.page.evaluate(LAID_OUT)
-    sizes = lab.evaluate(TEXT_SIZES)
-    assert len(sizes) > 15
-    assert min(sizes) > 9.95
-    assert lab.evaluate(SIDEWAYS) == []
-    assert lab.evaluate(BESIDE_THE_SCREEN) == []
+def faults_by_lab(some_labs, find_faults):
+    pairs = some_labs.evaluate_all(
+        f"""(all) => all.map((lab) =>
+          [lab.querySelector("[data-lab]").dataset.lab, ({find_faults})(lab)])"""
+    )
+    assert pairs
+    return {name: faults for name, faults in pairs if faults}
+
+
+def assert_legible(some_labs):
+    some_labs.page.evaluate(LAID_OUT)
+    for find_faults in (UNDER_TEN_PIXELS, SCROLLS_SIDEWAYS, BESIDE_THE_SCREEN):
+        assert faults_by_lab(some_labs, find_faults) == {}
 
 
 @contextmanager
@@ -71,20 +90,37 @@ def serious_faults(page):
     return [(fault["id"], node["html"]) for fault in serious for node in fault["nodes"]]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_lab_fits_any_screen_and_has_no_serious_fault_of_accessibility(notebook, name):
-    lab = notebook.lab(f"labs.{name}()")
-    assert "could not be drawn" not in caption(lab)
-    assert lab.bounding_box()["height"] <= notebook.page.evaluate(f"{CELLS}.node.clientHeight")
-    assert lab.evaluate(SPILLS) == []
-    assert serious_faults(notebook.page) == []
+def test_every_lab_fits_any_screen_and_has_no_serious_fault_of_accessibility(notebook):
+    """All stand in one page, so that each change of size and each audit is made once."""
+    page = notebook.page
+    notebook.run(SHOW_EVERY_LAB)
+    expect(page.locator('[data-lab][aria-busy="false"]')).to_have_count(len(NAMES))
+    expect(page.locator(".noUi-handle:not([aria-label])")).to_have_count(0)
+    expect(page.locator(".lab-failed")).to_have_count(0)
+    every = page.locator(".lab")
+    room = page.evaluate(f"{CELLS}.node.clientHeight")
+    assert faults_by_lab(every, f"(lab) => lab.offsetHeight > {room} ? ['too tall'] : []") == {}
+    assert faults_by_lab(every, CUT_OFF) == {}
+    assert serious_faults(page) == []
     with notebook.screen(700, 900):
-        assert not notebook.page.evaluate("jupyterapp.shell.leftCollapsed")
-        assert_legible(lab)
+        assert not page.evaluate("jupyterapp.shell.leftCollapsed")
+        assert_legible(every)
     with notebook.screen(390, 844):
-        assert_legible(lab)
-        with in_full_screen(lab):
-            assert_legible(lab)
+        assert_legible(every)
+        assert faults_by_lab(every, CUT_OFF) == {}
+        assert faults_by_lab(every, TOO_SMALL_FOR_A_FINGER) == {}
+
+
+@pytest.mark.parametrize("screen", [(640, 800), (390, 844)], ids=str)
+def test_the_caption_is_in_sight_while_a_slider_is_moved(notebook, screen):
+    with notebook.screen(*screen):
+        lab = notebook.lab("labs.learning_rate()")
+        lab.evaluate("(lab) => lab.scrollIntoView({ block: 'start' })")
+        lab.get_by_role("slider").first.press("End")
+        says(lab, "Diverging")
+        for part in (".noUi-handle", ".lab-caption"):
+            expect(lab.locator(part).first).to_be_in_viewport(ratio=0.99)
+        expect(lab.locator(".lab-panel").first).to_be_in_viewport(ratio=0.5)
 
 
 @pytest.mark.parametrize("screen", [SCREEN, {"width": 1920, "height": 1080}], ids=str)
@@ -96,7 +132,7 @@ def test_full_screen_holds_the_whole_lab_in_large_type(notebook, screen):
     expect(page.locator(".lab:fullscreen")).to_be_visible()
     lab.get_by_role("slider").first.press("End")
     says(lab, "Diverging")
-    spills = lab.evaluate(SPILLS)
+    spills = lab.evaluate(OUT_OF_SIGHT) + lab.evaluate(CUT_OFF)
     picture = lab.locator("[data-lab]").bounding_box()
     room = lab.locator(".lab-room").bounding_box()
     sizes = lab.locator("label, .widget-readout, .lab-buttons button, .lab-caption").evaluate_all(
@@ -134,7 +170,7 @@ def test_panels_stack_in_order_and_small_ones_go_two_abreast_if_they_fit(noteboo
         assert box["width"] < 1.35 * points
 
 
-@pytest.mark.parametrize("screen", [(844, 390), (700, 900), (1100, 700)], ids=str)
+@pytest.mark.parametrize("screen", [(390, 844), (844, 390), (1100, 700)], ids=str)
 def test_no_text_is_under_ten_pixels_and_nothing_scrolls_sideways(notebook, screen):
     with notebook.screen(*screen):
         lab = notebook.lab("labs.learning_rate()")
