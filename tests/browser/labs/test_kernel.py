@@ -155,17 +155,17 @@ def test_pictures_are_dropped_when_a_cell_changes_what_the_learners_function_use
     lab = notebook.lab("labs.descent(step=step)")
     for key in ("ArrowRight", "ArrowLeft"):
         lab.get_by_role("slider").first.press(key)
-        says(lab, "right answer here")
+        says(lab, "passes its check")
     notebook.run("sign = 1", cell=1)
-    says(lab, "differs")
+    says(lab, "not right yet")
     lab.get_by_role("slider").first.press("ArrowRight")
-    says(lab, "differs")
+    says(lab, "not right yet")
     lab.get_by_role("slider").first.press("ArrowLeft")
     command(notebook.page, "notebook:clear-all-cell-outputs")
     notebook.execute("from ipywidgets import Output\nlater = Output()")
     notebook.run("later")
     notebook.execute("with later: display(lab.widget)")  # a new view, with no cell run after it
-    says(find_lab(notebook.page, "descent"), "differs")
+    says(find_lab(notebook.page, "descent"), "not right yet")
 
 
 def test_further_runs_of_a_cell_leak_no_widgets_or_figures(notebook):
@@ -326,8 +326,9 @@ def test_a_cell_may_run_twice_with_controls_from_an_earlier_cell(notebook):
 @pytest.fixture
 def subshells(notebook):
     swap = f"""(now) => {{
-      const before = {KERNEL}.commsOverSubshells;
-      {KERNEL}.commsOverSubshells = now;
+      const kernel = {KERNEL};
+      const before = kernel.commsOverSubshells;
+      kernel.commsOverSubshells = now;
       return before;
     }}"""
     usual = notebook.page.evaluate(swap, "perCommTarget")

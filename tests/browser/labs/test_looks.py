@@ -17,8 +17,9 @@ from tests.browser.notebook import CELLS, place, press, says
 NAMES = [name for name, _ in inspect.getmembers(labs, inspect.isfunction)]
 SHOW_EVERY_LAB = f"""
 from downhill_kit.live.showing import show
-for name in {NAMES}:
-    show(getattr(labs, name)().widget, fallback="")
+from ipywidgets import VBox
+every_lab = [getattr(labs, name)().widget for name in {NAMES}]
+show(VBox(every_lab, layout=dict(overflow="visible")), fallback="")
 """
 # Each of these lists what is wrong with one lab.
 CUT_OFF = """(lab) => [...lab.querySelectorAll("label, .widget-readout, .lab-buttons button, p")]

@@ -14,7 +14,7 @@ from tests.lessons.labs.sweep import sweep
 
 GUIDE = (ROOT / "docs/writing-a-lab.md").read_text(encoding="utf-8")
 PLAIN, WITH_PANELS = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
-RIGHT, WRONG = "gives the right answer", "differs from the right one"
+RIGHT, WRONG = "passes its check", "is not right yet"
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_the_guides_example_can_be_pasted_twice_and_both_labs_move(cell):
 def test_the_guides_example_with_panels_is_sound_on_any_table_and_with_a_function(cell):
     one_step = cell(WITH_PANELS).one_step
     assert sweep(one_step(), thorough=True) == sweep(one_step(data.cars())) == {}
-    assert RIGHT in one_step(step=maths.step).frame().caption
+    assert "gives the right answer" in one_step(step=maths.step).frame().caption
 
 
 def test_a_lab_follows_a_function_that_is_edited(cell):
