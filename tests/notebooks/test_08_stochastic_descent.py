@@ -226,6 +226,15 @@ def test_neither_alpha_nor_z_scores_cure_it_alone_but_together_they_do():
     assert np.allclose(three_answers("Solved"), TRAIN.best, rtol=0.02)
 
 
+def test_on_z_scores_one_row_steps_with_a_large_fixed_alpha_do_not_reach_the_exact_answer():
+    scaled = TRAIN.scaled()
+    theta = np.ones(3)
+    for _ in range(5):
+        theta = maths.epoch(scaled.X, scaled.y, theta, 0.5)
+    assert abs(theta[2] / scaled.best[2] - 1) > 0.5
+    assert says(8, "also needs its α to decay")
+
+
 def test_on_raw_features_no_alpha_is_the_cure_and_batch_diverges_past_its_limit():
     assert TRAIN.limit < 10 * 1e-7
     for alpha in [1e-9, 5e-7, 1e-6, 0.01, 1, 2, 5]:  # on each side of both limits

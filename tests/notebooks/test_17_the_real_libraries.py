@@ -64,7 +64,7 @@ def test_in_the_lab_only_the_units_of_area_cure_it(names):
     made = labs.training(train=names["train_by_sgd"])
     assert "233 of 233 are off the chart" in made.frame().svg
     for factor in stops("training", "price_times"):
-        assert "blew up" in made.frame(price_times=factor).caption
+        assert "diverged" in made.frame(price_times=factor).caption
     best = after("test set is", labs.training().frame().caption)
     cured, too_small = (
         after("test set is", made.frame(area_times=factor).caption) for factor in (1e-3, 1e-5)
