@@ -76,8 +76,9 @@ def stops(name, control):
 
 def caption(name, preset=None, **values):
     """The picture is not made into SVG, which would double the time."""
-    with lab(name)._picture.scene():
-        return lab(name)._caption(settings(name, preset) | values)
+    draw = lab(name)._drawer(settings(name, preset) | values)
+    with lab(name)._picture.scene(draw) as said:
+        return said
 
 
 def numbers(text):
