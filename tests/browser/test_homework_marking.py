@@ -1,4 +1,4 @@
-"""Marking by hand in the formgrader, and the page that the student then gets."""
+"""A written answer: typed by a student, marked in the formgrader, and shown in the feedback."""
 
 import os
 import re
@@ -8,6 +8,7 @@ import sys
 from contextlib import contextmanager
 
 from nbformat.v4 import new_code_cell
+from playwright.sync_api import expect
 
 from tests.browser.jupyter import SCREEN
 from tests.downhill_kit.publishing.homework.answers import cell_named, fill_in
@@ -34,6 +35,19 @@ def formgrader(course):
             yield next(filter(None, links))[0]
         finally:
             server.kill()
+
+
+def test_words_typed_after_a_double_click_land_in_the_answer(server, page, tmp_path_factory):
+    notebook = released(shared_course(tmp_path_factory.getbasetemp()), NAME)
+    notebook.cells = notebook.cells[-3:]
+    save(server.root, {f"{NAME}.ipynb": notebook})
+    server.open(page, f"{NAME}.ipynb")
+    page.locator(".jp-RenderedMarkdown", has_text="YOUR ANSWER HERE").dblclick()
+    editor = page.locator(".cm-content", has_text="YOUR ANSWER HERE")
+    expect(editor).to_be_focused()
+    page.keyboard.type("A flatter line. ")
+    expect(editor).to_contain_text("A flatter line.")
+    server.end_kernels()
 
 
 @needs_sandbox

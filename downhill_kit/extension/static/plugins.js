@@ -9,6 +9,7 @@ import { setUpLesson } from "./lesson.js";
 import { pointLinksAtNotebooks } from "./links.js";
 import { answerStillTaps } from "./menus.js";
 import { setUpSlides } from "./slides.js";
+import { editAnswersOnDoubleClick } from "./written_answers.js";
 
 const STYLE_SHEETS = ["course.css", "lesson.css", "bar.css", "slides.css"];
 
@@ -33,6 +34,7 @@ async function attend(app, panel, stylesLoaded) {
   pointLinksAtNotebooks(context.urlResolver, () => inBrowser || opensALesson());
   await Promise.all([context.ready, stylesLoaded]);
   if (panel.isDisposed) return;
+  editAnswersOnDoubleClick(panel.content);
   const asLesson = opensALesson();
   const autosave = inBrowser ? setUpDocument(app, panel, asLesson) : null;
   if (asLesson) runners.set(panel.content, setUpLesson(app, panel, autosave));

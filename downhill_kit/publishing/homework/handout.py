@@ -68,7 +68,8 @@ class Handout:
         self.notebook = notebook
         self.named = {name: cell for cell in notebook.cells if (name := name_of(cell))}
         self.answers = {name: cell for name, cell in self.named.items() if is_solution(cell)}
-        self.lines = {line.strip() for cell in notebook.cells for line in cell.source.splitlines()}
+        self.text = "\n".join(cell.source for cell in notebook.cells)
+        self.lines = {"", *map(str.strip, self.text.splitlines())}
         self.sources = Counter(cell.source.strip() for cell in notebook.cells)
 
     def identify(self, cell: Cell) -> str | None:
@@ -88,7 +89,7 @@ class Handout:
         return source.strip() in self.sources
 
     def new_lines(self, source: str) -> list[str]:
-        return [line for line in source.splitlines() if line.strip() not in {"", *self.lines}]
+        return [line for line in source.splitlines() if line.strip() not in self.lines]
 
     def has_work_in(self, cells: list[Cell]) -> bool:
         """Whether anything has been typed, besides an ID."""

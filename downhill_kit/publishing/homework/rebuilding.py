@@ -28,7 +28,7 @@ from .handout import (
 ANSWERED_ABOVE = "# This is answered in a cell above."
 FOUND_ELSEWHERE = "*The cell for this answer was empty. These words are from other cells.*\n\n"
 PLAIN_TEXT = '<pre style="white-space: pre-wrap; word-break: normal">{}</pre>'
-PROSE_IN_CODE = re.compile(r"#|(\b[^\W\d]+[,.]? ){6}")  # a comment, or six words in a row
+PROSE_IN_CODE = re.compile(r"(#|(\b[^\W\d]+[,.]? ){6}).*")  # a comment, or six words in a row
 
 
 class Rebuilt(NamedTuple):
@@ -107,8 +107,13 @@ def _stray_words(handout: Handout, handed_in: list[Cell]) -> list[str]:
         for cell in handed_in
         if cell not in in_place
         for line in handout.new_lines(cell.source)
-        if not cell.is_code or PROSE_IN_CODE.search(line)
+        if not cell.is_code or _has_own_prose(handout, line)
     ]
+
+
+def _has_own_prose(handout: Handout, line_of_code: str) -> bool:
+    prose = PROSE_IN_CODE.search(line_of_code)
+    return prose is not None and prose[0].strip() not in handout.text
 
 
 def _with_id_first(handout: Handout, cells: list[NotebookNode]) -> list[NotebookNode]:

@@ -207,6 +207,7 @@ def test_an_id_that_is_typed_only_into_a_read_only_cell_is_used(quiz, fresh_cour
 def test_a_misplaced_written_answer_is_shown_in_its_cell_with_a_note(homework_1, right, misplace):
     notebook = deepcopy(right)
     cell_named(notebook, "weights_in_words").source = "YOUR ANSWER HERE"
+    cell_named(notebook, "largest_alpha_answer").source += "  # Put your answer in place of None."
     blank = homework_1.rebuild(notebook)
     assert cell_named(blank.notebook, "weights_in_words").source == "YOUR ANSWER HERE"
     assert not blank.notes
