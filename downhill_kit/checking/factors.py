@@ -31,7 +31,7 @@ class Size(NamedTuple):
 
 
 NO_SIZE = Size("", lambda m, k: 1, cause="")
-ROWS = Size("m", lambda m, k: m, "That is a sum, where a mean is needed.")
+ROWS = Size("m", lambda m, k: m, "A sum in place of a mean would give that.")
 SIZES = [
     NO_SIZE,
     ROWS,

@@ -30,8 +30,8 @@ MOST_PASSES = 100  # of a loop that are kept. The last is always kept.
 LONGEST_VALUE = 90  # characters
 
 LOOK_HERE = (
-    "This is the first line whose value differs from the worked one. With that value in its "
-    "place, the result is right. Look at the line, and at what leads to it."
+    "This is the first line whose value differs from the solution's. Look at it, and at what leads "
+    "to it:"
 )
 NO_RETURN = "It reached its end without meeting a return."
 

@@ -100,7 +100,7 @@ EXERCISE = Exercise(
     step_size="alpha",
     factors={
         -1: "An error is h − y, and descent subtracts the gradient.",
-        2: "Books whose cost has no ½ have a 2 here. In this course the ½ in J cancels it.",
+        2: "A cost with no ½, as in some books, would give that 2. Our J has the ½.",
         0.5: "No ½ is left in the gradient: the 2 from the square cancels it.",
     },
     mistakes={

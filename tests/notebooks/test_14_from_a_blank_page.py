@@ -25,7 +25,7 @@ Z = np.column_stack([np.ones(50), (HOUSES.X - HOUSES.X.mean()) / HOUSES.X.std()]
 LOWEST = np.polyfit(HOUSES.X[:, 0], HOUSES.y, 1, full=True)[1][0] / 100
 NAMED = {
     "a": "sign is wrong",
-    "b": "a sum, where a mean is needed",
+    "b": "sum in place of a mean",
     "c": "keeps accumulating",
     "d": "broadcast",
     "e": "that of the last θ",

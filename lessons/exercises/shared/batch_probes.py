@@ -74,7 +74,7 @@ def faults_in_the_batches(function: Function) -> Iterator[str]:
         weights = -weights
     weights = np.sort(weights)
     if any(same(weights / 2, known) for known in [RIGHT_WEIGHTS, *WRONG_WEIGHTS.values()]):
-        yield "Each step is doubled. Books whose cost has no ½ have a 2 here, but ours does not."
+        yield "Each step is doubled. A cost with no ½, as in some books, would give that 2."
         weights = weights / 2
     for message, known in WRONG_WEIGHTS.items():
         if same(weights, known):
