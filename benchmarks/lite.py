@@ -25,7 +25,6 @@ from tests.browser.notebook import place
 from tests.downhill_kit.publishing.lite.host import hosting, pyodide_source
 
 VISITS = 3
-READING = 20  # seconds
 LESSON = "00_start_here.ipynb"
 OUR_PICTURE = '[data-lab][aria-busy="false"]'
 STOCK_PICTURE = ".widget-interact img"
@@ -98,35 +97,28 @@ def build_stock(folder, output, source):
     runtime.fetch_on_demand(output / "lite/pyodide", distribution, modules=modules, installed=set())
 
 
-def run_until_live(page, picture):
-    """Seconds from running the notebook's cell to a picture that will answer its slider."""
-    began = perf_counter()
-    page.evaluate("() => void jupyterapp.commands.execute('notebook:run-all-cells')")
-    page.locator(picture).first.wait_for(state="attached", timeout=PATIENCE)
-    return perf_counter() - began
+def visit(browser, host, name, picture):
+    """Seconds from the link to a picture that will answer its slider, and the megabytes sent.
 
-
-def hurried_visit(browser, host, name, picture):
-    """Seconds from the link to a live picture, and the megabytes that were sent."""
+    Ours needs no click. The stock notebook is run at the first moment that its page allows.
+    """
     host.sent.clear()
-    with browser.new_context(viewport=SCREEN) as context:
-        tab = Tab(context.new_page())
-        began = perf_counter()
-        tab.open(f"{host.url}/{name}", LESSON)
-        tab.wait_for_session()
-        run_until_live(tab.page, picture)
-        return perf_counter() - began, sum(size for _, size in host.sent) / 1e6
-
-
-def visit_after_reading(browser, host):
-    """Seconds until the first lab is live, and then pictures a second in a drag."""
     with browser.new_context(viewport=SCREEN) as context:
         page = context.new_page()
         began = perf_counter()
-        Tab(page).open(f"{host.url}/ours", LESSON)
-        page.wait_for_timeout(1000 * (READING - (perf_counter() - began)))
-        wait = run_until_live(page, OUR_PICTURE)
+        tab = Tab(page).open(f"{host.url}/{name}", LESSON)
+        if name == "stock":
+            tab.wait_for_session()
+            page.evaluate("() => void jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.wait_for_function("(it) => document.querySelector(it)", arg=picture, timeout=PATIENCE)
+        return perf_counter() - began, sum(size for _, size in host.sent) / 1e6
 
+
+def drag_rates(browser, host):
+    """Pictures a second in the very first drag of a slider, and in a later one."""
+    with browser.new_context(viewport=SCREEN) as context:
+        page = context.new_page()
+        Tab(page).open(f"{host.url}/ours", LESSON).wait_until_ready()
         lab = find_lab(page, "learning_rate")
         handle = lab.get_by_role("slider").first
         track = lab.locator(".noUi-base").first
@@ -134,7 +126,7 @@ def visit_after_reading(browser, host):
         watch.watch_picture(page)
         first_drag = watch.drag_rate(watch.Mouse(page), place(handle), *ends)
         _, later_drag = watch.slide(page, count=10, within=lab)
-        return wait, first_drag, later_drag
+        return first_drag, later_drag
 
 
 def medians(visits):
@@ -151,21 +143,20 @@ def main():
 
         ours = []
         stock = []
-        after_reading = []
+        drags = []
         with hosting(sites) as host, chromium() as browser:
             for _ in range(VISITS):
-                ours.append(hurried_visit(browser, host, "ours", OUR_PICTURE))
-                stock.append(hurried_visit(browser, host, "stock", STOCK_PICTURE))
-                after_reading.append(visit_after_reading(browser, host))
+                ours.append(visit(browser, host, "ours", OUR_PICTURE))
+                stock.append(visit(browser, host, "stock", STOCK_PICTURE))
+                drags.append(drag_rates(browser, host))
 
     our_seconds, our_size = medians(ours)
     stock_seconds, stock_size = medians(stock)
-    wait, first_drag, later_drag = medians(after_reading)
-    speed_up = watch.at_least(stock_seconds / our_seconds, 1.5)
+    first_drag, later_drag = medians(drags)
+    speed_up = watch.at_least(stock_seconds / our_seconds, 2)
     watch.heading("In the browser", "Downhill", "Stock JupyterLite", "Ratio")
     watch.row("From the link to a live lab, s", our_seconds, stock_seconds, speed_up)
     watch.row("First visit, MB", our_size, stock_size, watch.at_most(our_size / stock_size, 1))
-    watch.row(f"First lab after {READING} s of reading, s", watch.at_most(wait, 1), "", "")
     watch.row("First drag, at once, pictures a second", first_drag, "", "")
     watch.row("Drag once drawn ahead, pictures a second", watch.at_least(later_drag, 55), "", "")
 

@@ -1,14 +1,12 @@
 import os
 import shutil
 
-import nbformat
 import pytest
 
 from downhill_kit.publishing.lite.distribution import OFFICIAL, Distribution
-from lessons import cli
 from tests.browser import windows
 from tests.browser.jupyter import SCREEN, Server, chromium, command, find_chromium
-from tests.browser.lite.student import build_course
+from tests.browser.lite.sample_course import built_once
 from tests.browser.notebook import Notebook
 from tests.downhill_kit.publishing.lite.host import hosting, pyodide_source
 
@@ -87,14 +85,10 @@ def course(tmp_path_factory):
             Distribution(OFFICIAL)
         except ValueError as error:
             stop(f"{error} For the tests, name one in DOWNHILL_PYODIDE.")
-    folder = tmp_path_factory.mktemp("host") / "maths dept" / "autumn"
-    notebooks = tmp_path_factory.mktemp("notebooks")
-    cli.copy_missing(cli.course_files(), notebooks)
-    # Every Pyodide has parso, and no kernel starts with it.
-    extra = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import parso")])
-    nbformat.write(extra, notebooks / "a_teachers_own.ipynb")
-    build_course(folder, source, notebooks)
-    return folder
+    this_run = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        this_run = this_run.parent
+    return built_once(this_run / "course", source)
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,9 @@ from urllib.request import Request, urlopen
 import nbformat
 from playwright.sync_api import sync_playwright
 
+import downhill_kit
+
+EXTENSION = Path(downhill_kit.__file__).with_name("extension")
 SCREEN = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTINGS = {
@@ -55,7 +58,10 @@ class Server:
             path = home / "lab/user-settings" / f"{name}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
-        places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        # With JUPYTER_PATH, this checkout's extension wins over the copy that pip made.
+        shutil.copytree(EXTENSION, home / "labextensions/downhill", dirs_exist_ok=True)
+        places = ["JUPYTER_PATH", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]
+        places.append("IPYTHONDIR")
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1"]
         with (home / "server.log").open("w") as log:
             self.process = subprocess.Popen(

@@ -1,14 +1,14 @@
-"""A lab in Firefox and in WebKit: in JupyterLab, on a web page, and in the in-browser course."""
+"""In Firefox and in WebKit: a lab in JupyterLab and on a web page, and the in-browser course."""
 
 import json
 
 import nbformat
 import pytest
 
-from downhill_kit.publishing.lite.builder import notebook_address
 from downhill_kit.publishing.pages.site import Course, build
-from lessons import cli, labs
+from lessons import labs
 from tests.browser.jupyter import KERNEL, SCREEN
+from tests.browser.lite.answers import ANSWERS, with_check
 from tests.browser.lite.student import PANEL
 from tests.browser.windows import wait_until
 from tests.downhill_kit.publishing.lite.host import hosting
@@ -61,15 +61,12 @@ def run_in_notebook(window, address):
     window.evaluate(RUN_IN_NEW_CELL)
 
 
-@pytest.fixture(scope="module", params=["JupyterLab", "page", "JupyterLite"])
+@pytest.fixture(scope="module", params=["JupyterLab", "page"])
 def showing(request, window):
     """The window, with the lab in it."""
     window.resize(**SCREEN)
     if request.param == "page":
         window.visit(request.getfixturevalue("web_page"))
-    elif request.param == "JupyterLite":
-        site = request.getfixturevalue("site")
-        run_in_notebook(window, f"{site}/{notebook_address(cli.FIRST)}")
     else:
         server = request.getfixturevalue("server")
         request.addfinalizer(server.end_kernels)
@@ -160,3 +157,31 @@ def test_in_a_narrow_window_the_panels_are_stacked_and_nothing_scrolls_sideways(
         right, _ = lab.place(".lab-picture .lab-panel", nth=nth, across=1)
         assert 0 <= left < right - 200 < right <= NARROW["width"]
     assert lab.evaluate("document.documentElement.scrollWidth") <= NARROW["width"]
+
+
+def test_the_short_path_begins_in_the_browser_course(window, site):
+    def press(selector):
+        window.wait_for(f"document.querySelector({json.dumps(selector)})")
+        element = f"document.querySelector({json.dumps(selector)})"
+        window.evaluate(f"{element}.scrollIntoView({{ block: 'center' }})")
+        window.click(selector)
+
+    card = '[data-lesson="01_fit_a_line"]'
+    window.resize(**SCREEN)
+    window.visit(f"{site}/")
+    press(f"{card} h3 a")
+    window.wait_for("location.pathname.endsWith('01_fit_a_line.html')")
+    press(".exercise a")
+    window.wait_for("document.querySelector('[data-python=ready]')")
+    window.wait_for(IS_FRESH)
+
+    # The link has made the exercise the active cell. Its first line needs the teacher's table.
+    code = "open('data/town.csv')\n" + with_check("cost", ANSWERS["01_fit_a_line"]["cost"])
+    window.evaluate(f"{PANEL}.content.activeCell.model.sharedModel.setSource({json.dumps(code)})")
+    window.click(".jp-Cell.jp-mod-active .downhill-run button")
+    window.wait_for("document.querySelector('.downhill-score').textContent === 'Done'")
+
+    press(".downhill-ending a")
+    window.wait_for("document.title.startsWith('02. The cost bowl')")
+    window.visit(f"{site}/")
+    window.wait_for(f"document.querySelector('{card}').dataset.progress === 'done'")

@@ -2,14 +2,12 @@
 
 import shutil
 from contextlib import closing
-from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-import downhill_kit
 from lessons.cli import NOTEBOOKS
 from tests.browser.jupyter import Server, caption, command, find_lab
 
@@ -31,6 +29,12 @@ QUESTION = """Which is it?
 </details>"""
 TABLE = "| α | result |\n|---|---|\n| small | it crawls |\n| large | it diverges |"
 SENTENCE = "Each step multiplies the distance from the bottom by the same factor. "
+# The notebooks that a pointer would touch, at points across the middle of the screen.
+ON_TOP = """[...new Set([0.3, 0.5, 0.7].map((share) => {
+  const touched = document.elementFromPoint(share * innerWidth, innerHeight / 2);
+  const tabs = [...jupyterapp.shell.widgets("main")];
+  return tabs.find((tab) => tab.node.contains(touched))?.context.path;
+}))]"""
 # Goes to a cell, lets the slide be fitted, and measures it.
 MEASURE = f"""async (cell) => {{
   const nextFrame = () => new Promise(requestAnimationFrame);
@@ -53,15 +57,10 @@ MEASURE = f"""async (cell) => {{
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    """One of its own, since it remembers a slide show, and with this checkout's extension."""
+    """One of its own, since it remembers a slide show."""
     folder = tmp_path_factory.mktemp("slides")
-    extension = Path(downhill_kit.__file__).with_name("extension")
-    shutil.copytree(extension, folder / "home/labextensions/downhill")
     shutil.copytree(NOTEBOOKS, folder / "notebooks")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JUPYTER_PATH", str(folder / "home"))  # or the installed copy would win
-        server = Server(folder)
-    with closing(server):
+    with closing(Server(folder)) as server:
         yield server
 
 
@@ -85,6 +84,11 @@ def open_notebook(page, name, kernel=False):
     )
 
 
+def stop_deck(page):
+    with page.expect_response(lambda answer: "settings/jupyterlab-slideshow" in answer.url):
+        command(page, "deck:stop")
+
+
 @pytest.fixture
 def present(server, page):
     """Start a notebook's slide show at its first slide, and give the cells that are on screen."""
@@ -103,8 +107,7 @@ def present(server, page):
 
     yield present
     if page.locator(".jp-Deck-Remote").count():
-        with page.expect_response(lambda answer: "settings/jupyterlab-slideshow" in answer.url):
-            command(page, "deck:stop")
+        stop_deck(page)
     page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((widget) => widget.dispose())")
     server.end_kernels()
 
@@ -114,45 +117,46 @@ def write_slides(server, name, *texts):
     cells = [new_markdown_cell(text, metadata=metadata) for text in texts]
     notebook = new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    notebook.metadata.downhill = {"id": name}
     nbformat.write(notebook, server.root / name)
     return name
 
 
-@pytest.mark.parametrize("as_slides", [True, False])
-def test_a_double_click_on_an_option_shows_its_answer_alone(server, page, present, as_slides):
-    name = write_slides(server, "question.ipynb", QUESTION)
-    if as_slides:
-        present(name)
-    else:
-        open_notebook(page, name)
-    page.locator("summary", has_text="Up").dblclick()
-    expect(page.locator("blockquote", has_text="uphill")).to_be_visible()
-    assert page.evaluate(f"{CELLS}.activeCell.rendered")
-    expect(page.locator("blockquote", has_text="downhill")).to_be_hidden()
-
-
-def test_a_double_click_on_text_edits_it_except_in_a_slide_show(server, page, present):
+def test_a_double_click_shows_one_answer_and_edits_only_outside_a_slide_show(server, page, present):
     name = write_slides(server, "question.ipynb", QUESTION)
     text = page.locator("p", has_text="Which is it?")
     open_notebook(page, name)
+    page.locator("summary", has_text="Up").dblclick()
+    expect(page.locator("blockquote", has_text="uphill")).to_be_visible()
+    expect(page.locator("blockquote", has_text="downhill")).to_be_hidden()
     text.dblclick()
     expect(text).to_be_hidden()
-    command(page, "notebook:render-all-markdown")
+
+    page.locator(".downhill-run").get_by_role("button", name="Run").click()
     present(name)
     text.dblclick()
+    page.locator("summary", has_text="Down").dblclick()
+    expect(page.locator("blockquote", has_text="downhill")).to_be_visible()
     assert page.evaluate(f"{CELLS}.activeCell.rendered")
 
 
-@pytest.mark.parametrize("left_at_its_end", [True, False])
-def test_a_link_leads_to_the_next_lessons_first_slide(server, page, present, left_at_its_end):
-    write_slides(server, "second.ipynb", "The beginning", "The middle", "The end")
-    if left_at_its_end:  # as Run All leaves it
-        open_notebook(page, "second.ipynb")
-        page.evaluate(f"{CELLS}.activeCellIndex = 2")
-    slides = present(write_slides(server, "first.ipynb", "[Next](second.ipynb)"))
-    slides.get_by_role("link", name="Next").click()
-    expect(slides).to_contain_text(["The beginning"])
+@pytest.mark.parametrize("opened", [[], [3, 2, 1], [1, 2, 3]], ids=str)
+def test_a_link_puts_the_next_lessons_first_slide_on_top(server, page, present, opened):
+    for number in (1, 2, 3):
+        link = f"[Next]({number + 1}.ipynb)"
+        write_slides(server, f"{number}.ipynb", f"Start of {number}. {link}", "Middle", "End")
+    for number in opened:
+        open_notebook(page, f"{number}.ipynb")
+        page.evaluate(f"{CELLS}.activeCellIndex = 2")  # as Run All leaves it
+
+    slides = present("1.ipynb")
+    for number in (2, 3):
+        slides.get_by_role("link", name="Next").click()
+        expect(slides).to_contain_text([f"Start of {number}"])
+        assert page.evaluate(ON_TOP) == [f"{number}.ipynb"]
     assert not page.evaluate(MEASURE, 0)["underArrows"]
+    stop_deck(page)
+    assert page.evaluate(ON_TOP) == ["3.ipynb"]
 
 
 def test_text_shrinks_to_fit_a_slide_but_stays_legible(server, page, present):

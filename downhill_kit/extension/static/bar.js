@@ -81,6 +81,8 @@ export function addCourseBar(app, lesson) {
     const { previous, next } = neighbours(course.lessons, course.current);
     const arrows = [arrow(previous, "prev", "Previous", go), arrow(next, "next", "Next", go)];
     place.replaceChildren(title, score, ...arrows);
+    // A primer has none, so the links in its text stay.
+    panel.content.toggleClass("downhill-has-neighbours", Boolean(previous ?? next));
     fillEnding(ending, course, go);
     fillLessonList(list, course, go);
   }

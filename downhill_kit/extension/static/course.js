@@ -6,7 +6,7 @@ import { inOrder } from "./order.js";
 import { joined, progressOf } from "./progress.js";
 import { savedNotebooks } from "./storage.js";
 
-const HEADING = /^# +((?:(\d+)\. +)?(.+))/;
+const HEADING = /^\s*# +((?:(\d{1,3}(?:\.\d+)?[a-z]?)\. +)?(.*\S))/;
 const COPY = / \([^()]*\)(?=\.ipynb$)/; // as in "01_fit_a_line (before upload).ipynb"
 
 const filesRead = new Map(); // path → { savedAt, summary }

@@ -13,3 +13,10 @@ export function addressOf(path) {
   const folder = oneDocumentPerPage ? `${baseUrl}notebooks` : PageConfig.getTreeUrl();
   return URLExt.join(folder, URLExt.encodeParts(path));
 }
+
+// The reverse of addressOf, or null for the address of anything else.
+export function pathAt(address) {
+  const start = addressOf("x").slice(0, -1);
+  const [withoutFragment] = address.split("#");
+  return address.startsWith(start) ? decodeURIComponent(withoutFragment.slice(start.length)) : null;
+}

@@ -1,7 +1,7 @@
 // Going from one notebook to another.
 
 import { element } from "./dom.js";
-import { addressOf, oneDocumentPerPage } from "./host.js";
+import { addressOf, oneDocumentPerPage, pathAt } from "./host.js";
 
 // One that asks for a new tab or window is left to the browser.
 function isPlainClick(event) {
@@ -46,13 +46,13 @@ export function pointLinksAtNotebooks(resolver, applies) {
 
 // Where a page shows one document, Jupyter would open another browser tab for each link.
 export function followLinksInThisTab(notebook, go) {
-  notebook.node.addEventListener("click", (event) => {
-    const link = event.target.closest("a[data-commandlinker-args]");
-    const { path, id } = JSON.parse(link?.dataset.commandlinkerArgs ?? "{}");
-    if (!path?.endsWith(".ipynb")) return;
+  notebook.viewportNode.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    const path = link && pathAt(link.href);
+    if (!path) return;
     event.stopPropagation();
     if (!isPlainClick(event)) return;
     event.preventDefault();
-    go(path, id);
-  });
+    go(path, link.hash);
+  }, { capture: true });
 }

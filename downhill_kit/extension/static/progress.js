@@ -71,12 +71,13 @@ export function lessonToContinue(lessons) {
     .at(-1);
   if (latest?.progress !== "done") return latest;
 
+  const course = lessons.slice(1); // The first is a welcome, with no exercise to finish.
   const later = lessons.slice(lessons.indexOf(latest));
   const choices = [
     ...later.filter(({ part }) => part === latest.part),
-    ...begun.reverse(),
-    ...lessons.slice(1).filter(({ part }) => part === SHORT_PATH), // The first is the welcome.
-    ...lessons.slice(1),
+    ...course.filter(({ progress }) => progress === "started"),
+    ...course.filter(({ part }) => part === SHORT_PATH),
+    ...course,
   ];
   return choices.find(({ progress }) => progress !== "done");
 }

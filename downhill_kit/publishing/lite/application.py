@@ -51,7 +51,7 @@ def kernel_wheels() -> Path:
 def beginning(path: Path) -> dict[str, Any]:
     """As much of a notebook as the course bar needs: its heading, and the course's metadata."""
     notebook = read_notebook(path)
-    cells = [{"source": cell.source.partition("\n")[0]} for cell in notebook.cells[:1]]
+    cells = [{"source": cell.source.lstrip().partition("\n")[0]} for cell in notebook.cells[:1]]
     return {"metadata": {"downhill": notebook.metadata.get("downhill", {})}, "cells": cells}
 
 

@@ -107,11 +107,13 @@ async function start() {
 }
 
 const python = start();
-python.then(() => page.postMessage({ stage: "ready" }), (error) => {
-  console.error(error);
-  page.postMessage({ stage: "failed" });
-  page.close(); // The other downloads may still be going on.
-});
+python
+  .then(() => page.postMessage({ stage: "ready" }))
+  .catch((error) => {
+    console.error(error);
+    page.postMessage({ stage: "failed" });
+  })
+  .finally(() => page.close()); // After a failure, the other downloads may still be going on.
 
 export function loadPyodide() {
   return python;

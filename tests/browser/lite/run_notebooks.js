@@ -1,5 +1,5 @@
 // Runs notebooks in the built course's own kernel, in Deno, and writes their outputs as JSON.
-// Standard input is { rehearsal, notebooks }, where each notebook is a list of its cells' code.
+// Standard input gives each notebook's name, and the list of its cells' code.
 
 // Deno lacks this. start.js fetches seldom-read files with it.
 globalThis.XMLHttpRequest = class {
@@ -10,13 +10,9 @@ globalThis.XMLHttpRequest = class {
   send() {}
 };
 
-const { rehearsal, notebooks } = await new Response(Deno.stdin.readable).json();
-const folder = new URL(Deno.args[0]);
-const { loadPyodide } = await import(new URL("start.js", folder));
-const pyodide = await loadPyodide({
-  indexURL: decodeURIComponent(folder.pathname),
-  rehearsal,
-});
+const notebooks = await new Response(Deno.stdin.readable).json();
+const { loadPyodide } = await import(Deno.args[0]);
+const pyodide = await loadPyodide();
 const lite = pyodide.pyimport("pyodide_kernel");
 const shell = lite.ipython_shell;
 

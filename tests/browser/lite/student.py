@@ -1,5 +1,6 @@
 """Building the in-browser course, and using it as a student does. The benchmark shares this."""
 
+import json
 from time import monotonic
 
 from playwright.sync_api import expect
@@ -14,14 +15,14 @@ PATIENCE = 120_000  # milliseconds
 expect.set_options(timeout=30_000)
 
 
-def build_course(folder, source, notebooks=cli.NOTEBOOKS):
+def build_course(folder, source, notebooks=cli.NOTEBOOKS, title="Downhill"):
     """As `downhill site --lite` does, without the pages."""
     kernel = Kernel(cli.KERNEL_REQUIREMENTS, own_packages=[cli.PACKAGE], rehearsal=cli.REHEARSAL)
-    build_lite(notebooks, folder, kernel, title="Downhill", pyodide=source)
+    build_lite(notebooks, folder, kernel, title=title, pyodide=source)
 
 
 class Tab:
-    """One browser tab with a notebook in it."""
+    """One browser tab with a notebook in it, in the browser course or in JupyterLab."""
 
     def __init__(self, page):
         self.page = page
@@ -44,14 +45,35 @@ class Tab:
     def wait_for_kernel(self):
         self.page.wait_for_function(f"{KERNEL}?.status === 'idle'", timeout=PATIENCE)
 
+    def wait_until_ready(self):
+        """Until the course bar says that a lesson has nothing left to run."""
+        self.page.wait_for_selector("[data-python=ready]", timeout=PATIENCE)
+        return self
+
+    def bar_button(self, name):
+        return self.page.locator(".downhill-bar:visible").get_by_role("button", name=name)
+
+    def upload(self, name, content):
+        """Use the course bar's Upload, and give the notice that follows."""
+        with self.page.expect_file_chooser() as chooser:
+            self.bar_button("Upload").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+        return self.page.locator(".downhill-notice")
+
+    def download(self):
+        with self.page.expect_download() as download:
+            self.bar_button("Download").click()
+        return download.value.path().read_bytes()
+
     def sources(self):
         return self.page.evaluate(
             f"{PANEL}.content.widgets.map((cell) => cell.model.sharedModel.getSource())"
         )
 
-    def stored(self):
-        """The notebook as it is in the browser's storage."""
-        get = f"jupyterapp.serviceManager.contents.get({PANEL}.context.path, {{ content: true }})"
+    def stored(self, path=None):
+        """A notebook as it is saved. By default it is the open one."""
+        path = json.dumps(path) if path else f"{PANEL}.context.path"
+        get = f"jupyterapp.serviceManager.contents.get({path}, {{ content: true }})"
         return self.page.evaluate(get)["content"]
 
     def wait_until_saved(self):
@@ -71,13 +93,17 @@ class Tab:
             }}""",
             text,
         )
-        return self.page.locator(".jp-CodeCell").filter(has_text=text).first
+        return self.active_cell()
+
+    def active_cell(self):
+        return self.cell(self.page.evaluate(f"{PANEL}.content.activeCellIndex"))
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook:visible .jp-Cell").nth(index)
 
     def type_in_new_cell(self, code):
         command(self.page, "notebook:insert-cell-below")
-        cell = self.page.locator(".jp-Cell").nth(
-            self.page.evaluate(f"{PANEL}.content.activeCellIndex")
-        )
+        cell = self.active_cell()
         cell.locator(".cm-content").click()
         self.page.keyboard.insert_text(code)
         return cell

@@ -1,17 +1,15 @@
 """One student's visit. The tests share a tab, since each start takes seconds."""
 
-import csv
-import io
 import re
 
-import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from downhill_kit.publishing.lite.builder import notebook_address
+from lessons import cli
 from tests.browser.jupyter import KERNEL, SCREEN, caption, find_lab
-from tests.browser.lite.student import Tab
-from tests.browser.notebook import press
-from tests.browser.test_lesson_13 import CHOOSER, PREDICT, upload
+from tests.browser.lite.sample_course import OWN, OWN_HEADING, TABLE, TITLE
+from tests.browser.lite.student import PANEL, Tab
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +19,8 @@ def visit(browser, host, site):
     with browser.new_context(viewport=SCREEN) as context:
         requests = []
         context.on("request", lambda request: requests.append(request.url))
-        tab = Tab(context.new_page()).open(site, "00_start_here.ipynb")
-        tab.wait_for_kernel()
+        tab = Tab(context.new_page()).open(site, OWN)
+        tab.wait_until_ready()
         yield tab, requests
 
 
@@ -40,9 +38,33 @@ def tab(visit, host, site):
     assert not tab.errors
 
 
-def test_the_first_lab_follows_its_slider(tab):
-    tab.go_to("labs.learning_rate(").locator(".cm-content").click()
-    tab.page.keyboard.press("Shift+Enter")
+def test_a_lesson_runs_itself_and_reads_the_teachers_table_in_its_own_encoding(tab):
+    expect(tab.cell(1).locator(".jp-OutputArea")).to_contain_text(TABLE)
+    expect(tab.cell(2).locator(".jp-OutputArea")).to_contain_text("the last cell")
+
+
+def test_opening_a_lesson_saves_nothing(tab):
+    tab.bar_button("Lessons").click()  # It first saves whatever there is to save.
+    expect(tab.page.locator('[data-lesson="20_our_town"]')).to_have_attribute(
+        "data-progress", "new"
+    )
+    tab.page.get_by_role("button", name="Close").click()
+    assert "edition" not in tab.stored()["metadata"]["downhill"]  # so it is the site's own file
+
+
+def test_titles_stay_text_in_the_bar_and_in_the_tab(tab):
+    expect(tab.page.locator(".downhill-name")).to_have_text(OWN_HEADING)
+    expect(tab.page.locator(".downhill-home")).to_have_text(TITLE)
+    expect(tab.page).to_have_title(f"{OWN_HEADING} · {TITLE}")
+
+
+def test_a_link_in_the_text_has_the_address_that_a_middle_click_needs(tab, site):
+    link = tab.page.get_by_role("link", name="the first lesson")
+    expect(link).to_have_attribute("href", f"{site}/{notebook_address(cli.FIRST)}")
+
+
+def test_a_lab_follows_its_slider(tab):
+    tab.run("from lessons import labs\nlabs.learning_rate()")
     lab = find_lab(tab.page, "learning_rate")
     assert "Diverging" not in caption(lab)
     lab.get_by_role("slider").first.press("End")
@@ -70,34 +92,20 @@ def test_a_file_that_a_cell_writes_is_kept_with_the_notebooks(tab):
     assert tab.page.evaluate(stored)["content"] == "θ"
 
 
-def test_a_workbook_is_uploaded_and_a_second_files_predictions_are_downloaded(tab):
-    book = openpyxl.Workbook()
-    for row in [("größe", "y"), (1, 3), (2, 5), (4, 9)]:  # y = 1 + 2 × größe
-        book.active.append(row)
-    workbook = io.BytesIO()
-    book.save(workbook)
-
-    chooser = tab.run(CHOOSER)
-    upload(chooser, "line.xlsx", workbook.getvalue())
-    expect(chooser).to_contain_text("y from größe")
-    predictor = tab.run(PREDICT)
-    upload(predictor, "new.csv", "größe\n3\n")
-    with tab.page.expect_download() as download:
-        press(predictor, "Download")
-    rows = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert float(rows[1][-1]) == pytest.approx(7)
-
-
-def test_stop_gets_out_of_an_endless_loop_and_the_cell_is_saved(tab):
-    loop = "while True: print('again')"
+def test_two_clicks_on_stop_end_an_endless_display_once_and_it_is_not_run_again(tab):
+    loop = "while True: print('again'); display(1)"
     cell = tab.type_in_new_cell(loop)
     tab.page.keyboard.press("Control+Enter")
+    expect(cell).to_contain_text("displays too much")
     expect(cell).to_contain_text("prints too much")
     tab.wait_until_saved()  # while the loop still runs
-    assert loop in [cell["source"] for cell in tab.stored()["cells"]]
 
-    tab.page.locator('[data-command="notebook:interrupt-kernel"]').click()
-    tab.page.get_by_role("button", name="Confirm Kernel Restart").click()
+    count = f"{PANEL}.sessionContext.kernelChanged.connect(() => restarts++)"
+    tab.page.evaluate(f"window.restarts = 0; {count}")
+    tab.bar_button("Stop").dblclick()
+    expect(cell).to_contain_text("It did not finish last time")
+    tab.wait_until_ready()
+    assert tab.page.evaluate("restarts") == 1
     expect(tab.page.locator(".jp-Dialog")).to_have_count(0)
-    tab.wait_for_kernel()
-    expect(tab.run("6 * 7")).to_contain_text("42")
+    expect(tab.go_to("the last cell")).to_have_attribute("data-run", "ran")
+    assert loop in [cell["source"] for cell in tab.stored()["cells"]]

@@ -48,6 +48,7 @@ def test_a_student_uploads_homework_gets_the_graders_data_and_downloads_it(brows
     with browser.new_context(viewport=SCREEN) as context:
         tab = upload_and_open(context, site, tmp_path / NAME)
         tab.wait_for_session()
+        expect(tab.page.locator(".downhill-bar")).to_have_count(0)  # Homework is not a lesson.
         command(tab.page, "notebook:run-all-cells")
         expected = " ".join(eval(TOTALS, {"homework": homework}))
         expect(tab.go_to("print(*[")).to_contain_text(expected, timeout=PATIENCE)
@@ -56,24 +57,6 @@ def test_a_student_uploads_homework_gets_the_graders_data_and_downloads_it(brows
     for task, source in right.items():
         assert cell_named(handed_in, f"{task}_answer").source == source
         assert "right on these examples" in str(cell_named(handed_in, task).outputs)
-
-
-def test_work_begun_in_jupyterlab_keeps_its_outputs_in_the_browser(browser, site, tmp_path):
-    outputs = [
-        nbformat.v4.new_output("stream", text="one\ntwo\n"),
-        nbformat.v4.new_output("display_data", {"text/plain": "three\nfour"}),
-        nbformat.v4.new_output("display_data", {"application/json": ["five", "six"]}),
-    ]
-    cell = nbformat.v4.new_code_cell("count()", outputs=outputs)
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / NAME)
-
-    with browser.new_context(viewport=SCREEN) as context:
-        tab = upload_and_open(context, site, tmp_path / NAME)
-        shown = tab.go_to("count()").locator(".jp-OutputArea-output")
-        expect(shown.nth(0)).to_have_text("one two")
-        expect(shown.nth(1)).to_have_text("three four")
-        command(tab.page, "docmanager:save")
-        assert downloaded(tab).cells[0].outputs == outputs
 
 
 def test_the_site_holds_no_solution_to_the_homework(course):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -45,13 +46,15 @@ EXTRAS = {
 def outputs(course, tmp_path_factory):
     """For each notebook, each code cell's outputs."""
     notebooks = {name: [cell.source for cell in cells] for name, cells in LESSONS.items()}
-    job = {"rehearsal": cli.REHEARSAL, "notebooks": notebooks | EXTRAS}
     result = tmp_path_factory.mktemp("outputs") / "outputs.json"
     script = Path(__file__).with_name("run_notebooks.js")
-    folder = f"{(course / 'lite/pyodide').as_uri()}/"
+    # In Deno, Pyodide cannot read from a folder that has a space in its path.
+    start = shutil.copytree(course / "lite/pyodide", result.with_name("pyodide")) / "start.js"
     options = ["--no-config", "--allow-read", f"--allow-write={result}"]
-    command = [find_deno_bin(), "run", *options, script, folder, result]
-    subprocess.run(command, input=json.dumps(job), text=True, check=True, timeout=900)
+    command = [find_deno_bin(), "run", *options, script, start.as_uri(), result]
+    subprocess.run(
+        command, input=json.dumps(notebooks | EXTRAS), text=True, check=True, timeout=900
+    )
     return json.loads(result.read_bytes())
 
 

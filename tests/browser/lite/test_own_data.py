@@ -45,8 +45,7 @@ def upload(bench, name, content):
 def test_files_are_uploaded_and_predictions_downloaded(browser, site):
     with browser.new_context(viewport=SCREEN) as context:
         tab = Tab(context.new_page()).open(site, "13_your_own_data.ipynb")
-        tab.wait_for_session()
-        command(tab.page, "notebook:run-all-cells")
+        tab.wait_until_ready()
         chooser = tab.go_to("lessons.Chooser()").locator(".bench")
         expect(chooser).to_contain_text("932 rows", timeout=PATIENCE)
 

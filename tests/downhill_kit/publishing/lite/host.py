@@ -28,6 +28,8 @@ class Handler(SimpleHTTPRequestHandler):
 
     def copyfile(self, source, target):
         content = source.read()
+        if self.path.endswith(self.server.cut):
+            content = content[: len(content) // 2]
         self.server.sent.append((self.path, len(content)))
         target.write(content)
 
@@ -42,6 +44,7 @@ class Host(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.sent = []  # (path, bytes)
         self.refused = []
+        self.cut = ()  # how the paths end whose downloads break off half way
 
     def handle_error(self, request, address):
         """A page that is closed leaves its downloads unfinished."""
