@@ -130,7 +130,7 @@ def test_the_bar_follows_the_folder_and_leaves_other_notebooks_alone(lab, folder
 
     show(lab, folder / "notes.ipynb")
     expect(lab.page.locator(":is(.downhill-bar, .downhill-run):visible")).to_have_count(0)
-    lab.page.evaluate(f"{PANEL}.content.activeCellIndex = 2")
+    lab.cell(2).locator(".cm-content").click()
     command(lab.page, "notebook:run-cell")
     expect(lab.cell(2)).to_contain_text("NameError")
 

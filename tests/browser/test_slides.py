@@ -5,13 +5,13 @@ from contextlib import closing
 
 import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from lessons.cli import NOTEBOOKS
 from tests.browser.jupyter import Server, caption, command, find_lab
 
-LESSON = "04_learning_rate.ipynb"
+LAB = "from lessons import labs\nlabs.learning_rate()"
 PROJECTOR = {"width": 1280, "height": 720}
 CELLS = "jupyterapp.shell.currentWidget.content"
 QUESTION = """Which is it?
@@ -114,7 +114,10 @@ def present(server, page):
 
 def write_slides(server, name, *texts):
     metadata = {"slideshow": {"slide_type": "slide"}}
-    cells = [new_markdown_cell(text, metadata=metadata) for text in texts]
+    cells = [
+        (new_code_cell if text == LAB else new_markdown_cell)(text, metadata=metadata)
+        for text in texts
+    ]
     notebook = new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     notebook.metadata.downhill = {"id": name}
@@ -186,15 +189,12 @@ def test_every_slide_of_a_lesson_fits_a_projector(page, present, name):
     assert not faults, "\n".join(faults)
 
 
-def test_arrow_keys_change_the_slide_unless_a_labs_slider_has_the_focus(page, present):
-    slides = present(LESSON, run=True)
-    expect(slides.first).to_contain_text("04. The learning rate")
+def test_arrow_keys_change_the_slide_unless_a_labs_slider_has_the_focus(server, page, present):
+    slides = present(write_slides(server, "lab.ipynb", "# A title", LAB, "Try this"), run=True)
+    expect(slides.first).to_contain_text("A title")
     expect(page.locator(".lab:visible")).to_have_count(0)
     slides.first.locator("h1").click()
-    for _ in range(8):
-        if slides.locator(".lab").count():
-            break
-        page.keyboard.press("Space")
+    page.keyboard.press("Space")
     lab = find_lab(page, "learning_rate")
     expect(lab).to_be_in_viewport(ratio=1)
     expect(page.locator(".lab:visible")).to_have_count(1)

@@ -2,7 +2,7 @@
 
 import { describe, readCourse } from "./course.js";
 import { button, element } from "./dom.js";
-import { fillEnding } from "./ending.js";
+import { addEnding, fillEnding } from "./ending.js";
 import { baseUrl, inBrowser, published } from "./host.js";
 import { Widget } from "./jupyter.js";
 import { fillLessonList, PROGRESS_WORDS } from "./lesson_list.js";
@@ -71,7 +71,7 @@ export function addCourseBar(app, lesson) {
 
   const bar = element("nav", { class: "downhill-bar", "aria-label": "Course" });
   const list = element("dialog", { class: "downhill-list", "aria-label": "All lessons" });
-  const ending = element("nav", { class: "downhill-ending", "aria-label": "What comes next" });
+  const ending = addEnding(panel.content);
   const score = element("span", { class: "downhill-score" });
   const title = element("span", { class: "downhill-name" }, name);
   const place = element("div", { class: "downhill-place" }, title, score);
@@ -117,7 +117,6 @@ export function addCourseBar(app, lesson) {
     if (target === list) list.close(); // on the backdrop
   });
   putAbove(panel, bar);
-  panel.content.viewportNode.parentNode.after(ending);
   keepTabTitle(app, panel, inBrowser ? `${name} · ${published.title}` : name);
 
   runner.cellEnded.connect(() => showScore(score, context.model.toJSON()));

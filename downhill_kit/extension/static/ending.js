@@ -8,6 +8,20 @@ import { nextOnShortPath } from "./progress.js";
 // The text has links of its own to its neighbours, for readers who lack the extension.
 const SIGNPOST = /^(Before|Next|Next on the short path): /;
 
+export function addEnding(notebook) {
+  const ending = element("nav", {
+    class: "downhill-ending",
+    "aria-label": "What comes next",
+    "data-lm-suppress-shortcuts": "true",
+  });
+  // The notebook would hand the focus back to its active cell.
+  for (const type of ["mousedown", "focusin"]) {
+    ending.addEventListener(type, (event) => event.stopPropagation());
+  }
+  notebook.viewportNode.parentNode.after(ending);
+  return ending;
+}
+
 export function fillEnding(ending, { lessons, current }, go) {
   const card = (lesson, words) =>
     linkTo(lesson.path, go, {}, element("span", {}, words), element("strong", {}, lesson.title));

@@ -1,7 +1,7 @@
 // Going from one notebook to another.
 
 import { element } from "./dom.js";
-import { addressOf, oneDocumentPerPage, pathAt } from "./host.js";
+import { addressOf, inBrowser, oneDocumentPerPage, pathAt } from "./host.js";
 
 // One that asks for a new tab or window is left to the browser.
 function isPlainClick(event) {
@@ -15,7 +15,7 @@ export async function moveOn(app, panel, save, path, fragment = "") {
   const session = panel.sessionContext;
   const isAtRest = session.session?.kernel?.status === "idle";
   if (oneDocumentPerPage) {
-    if (isAtRest) await session.shutdown();
+    if (isAtRest && !inBrowser) await session.shutdown(); // In the browser it ends with the page.
     location.assign(addressOf(path) + fragment);
   } else {
     await app.commands.execute("docmanager:open", { path });

@@ -36,7 +36,9 @@ export class Runner {
     this.#panel = panel;
     this.#unfinished = new UnfinishedCells(panel.context);
     panel.sessionContext.statusChanged.connect((_, status) => {
-      if (KERNEL_GONE.includes(status)) this.forget();
+      if (!KERNEL_GONE.includes(status)) return;
+      if (this.running) this.#unfinished.add(this.running);
+      this.forget();
     });
     panel.sessionContext.kernelChanged.connect((_, { oldValue, newValue }) => {
       if (oldValue && oldValue !== newValue) this.forget();
@@ -107,7 +109,6 @@ export class Runner {
 
   // From now on, no cell counts as having run.
   forget() {
-    if (this.running) this.#unfinished.add(this.running);
     this.#ran = new WeakMap();
     this.#started = false;
     this.cancel();

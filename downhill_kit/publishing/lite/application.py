@@ -30,7 +30,7 @@ SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # saving.js does it sooner.
     "@jupyterlab/notebook-extension:tracker": {
         "autoStartDefaultKernel": True,
-        "maxNumberOutputs": 500,  # more than displaying.py lets through, so that its notice shows
+        "maxNumberOutputs": 250,  # more than displaying.py lets through, so that its notice shows
     },
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},  # dark, if the device is
 }

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-MOST_DISPLAYS = 200
+MOST_SHOWN = 100  # outputs at one time
+MOST_MESSAGES = 1_000  # An animation sends two for each frame: a clearing, and a picture.
 MOST_CHARACTERS = 20_000_000
 NOTICE = "[This cell displays too much to show. Its last output will follow when it ends.]"
 
 
 class DisplayLimit:
-    """Stands before IPython's display publisher. Clearing the output counts as a display."""
+    """Stands before IPython's display publisher."""
 
     def __init__(self, publish: Callable[..., None], clear_output: Callable[..., None]) -> None:
         self.send_display = publish
@@ -17,31 +18,38 @@ class DisplayLimit:
         self.begin()
 
     def begin(self) -> None:
-        self.displays = 0
+        self.shown = 0
+        self.messages = 0
         self.characters = 0
         self.is_full = False
         self.owes_a_clear = False
         self.last: Callable[[], None] | None = None
 
     def admits(self, characters: int) -> bool:
-        self.displays += 1
+        self.messages += 1
         self.characters += characters
-        too_much = self.displays > MOST_DISPLAYS or self.characters > MOST_CHARACTERS
-        if too_much and not self.is_full:
+        if not self.is_full and (
+            self.shown > MOST_SHOWN
+            or self.messages > MOST_MESSAGES
+            or self.characters > MOST_CHARACTERS
+        ):
             self.is_full = True
             self.send_display({"text/plain": NOTICE})
-        return not too_much
+        return not self.is_full
 
     def publish(self, data: dict[str, Any], *arguments: Any, **options: Any) -> None:
         def send() -> None:
             self.send_display(data, *arguments, **options)
 
+        if not options.get("update"):
+            self.shown += 1
         if self.admits(sum(len(form) for form in data.values() if isinstance(form, str | bytes))):
             send()
         else:
             self.last = send
 
     def clear_output(self, wait: bool = False) -> None:
+        self.shown = 0
         if self.admits(0):
             self.send_clear(wait)
         else:

@@ -92,12 +92,15 @@ def test_a_file_that_a_cell_writes_is_kept_with_the_notebooks(tab):
     assert tab.page.evaluate(stored)["content"] == "θ"
 
 
+def test_a_flood_of_printing_is_cut_short(tab):
+    expect(tab.run("for number in range(50_000): print(number)")).to_contain_text("prints too much")
+
+
 def test_two_clicks_on_stop_end_an_endless_display_once_and_it_is_not_run_again(tab):
-    loop = "while True: print('again'); display(1)"
+    loop = "while True: display(1)"
     cell = tab.type_in_new_cell(loop)
     tab.page.keyboard.press("Control+Enter")
     expect(cell).to_contain_text("displays too much")
-    expect(cell).to_contain_text("prints too much")
     tab.wait_until_saved()  # while the loop still runs
 
     count = f"{PANEL}.sessionContext.kernelChanged.connect(() => restarts++)"

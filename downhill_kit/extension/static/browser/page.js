@@ -7,16 +7,16 @@ import { readAsAServerDoes } from "./reading.js";
 import { keepSaved } from "./saving.js";
 
 // publishing/lite/page.js covers a notebook's page until it is fit to be seen.
-function uncoverWhenOpen(panel) {
-  panel.revealed.then(() => window.loadingScreen?.remove());
-  panel.disposed.connect(() => window.loadingScreen?.fail());
+function uncoverWhenOpen({ currentWidget: panel }) {
+  panel?.revealed?.then(() => window.loadingScreen?.remove());
+  panel?.disposed.connect(() => window.loadingScreen?.fail());
 }
 
 export function setUpPage(app) {
   const { contents } = app.serviceManager;
   readAsAServerDoes(contents);
   if (document.body.dataset.notebook === "tree") guardUploads(contents);
-  app.docRegistry.addWidgetExtension("Notebook", { createNew: uncoverWhenOpen });
+  app.shell.currentChanged.connect(uncoverWhenOpen);
   app.docRegistry.addWidgetExtension("Editor", {
     createNew: (_, context) => void context.ready.then(() => keepSaved(context, contents)),
   });

@@ -28,13 +28,13 @@ def screen_after(*cells):
 
 def test_a_flood_shows_its_beginning_and_its_last_output_and_spares_the_next_cell():
     screen, _ = screen_after(map(str, range(10_000)), ["next"])
-    assert screen == [*map(str, range(200)), NOTICE, "9999", "next"]
+    assert screen == [*map(str, range(100)), NOTICE, "9999", "next"]
 
 
 def test_a_long_animation_ends_on_its_last_frame_alone():
     screen, messages = screen_after(it for frame in range(5000) for it in (CLEAR, str(frame)))
     assert screen == ["4999"]
-    assert messages < 300
+    assert 900 < messages < 1100
 
 
 def test_a_few_huge_outputs_count_as_a_flood():
