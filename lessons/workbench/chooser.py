@@ -8,12 +8,13 @@ from typing import Any
 import ipywidgets as widgets
 
 from downhill_kit.live.closing import close_on_rerun, close_widget
+from downhill_kit.live.showing import show
 
 from .. import labs
 from ..data import HOUSES_FILE, LoadedTable, Sheet, read_sheet
 from ..live import Lab
 from . import freshness
-from .layout import WIDE, alert, call_text, compact, explain, row, show_widget, words
+from .layout import WIDE, alert, call_text, compact, explain, row, words
 from .picker import Picker
 from .questions import Questions, Unanswered
 from .settings import Settings
@@ -178,7 +179,7 @@ class Chooser:
         if self._lab:
             self._lab.show(self.widget)
         else:
-            show_widget(self.widget, "Run this cell to choose a file and its columns.")
+            show(self.widget, fallback="Run this cell to choose a file and its columns.")
 
     def close(self) -> None:
         self._drop_table()

@@ -1,6 +1,7 @@
 // A button that asks the kernel for a file, and hands the answer to the browser as a download.
 
 import { download } from "../../downhill_kit/live/dom.js";
+import { findModel } from "../../downhill_kit/live/host.js";
 
 const KEEP_LINK_MS = 60_000; // A browser may still be reading the link after the click.
 
@@ -10,7 +11,8 @@ function downloadTable(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(address), KEEP_LINK_MS);
 }
 
-function render({ model, el }) {
+async function render({ model, el, host }) {
+  const channel = await findModel(model.get("channel_id"), { model, host });
   const button = document.createElement("button");
   button.className = "jupyter-widgets jupyter-button widget-button";
   button.textContent = "Download";
@@ -21,9 +23,9 @@ function render({ model, el }) {
   const receive = (answer, buffers) => {
     if (answer.asker === asker) downloadTable(answer.name, buffers[0]);
   };
-  button.addEventListener("click", () => model.send({ asker }));
-  model.on("msg:custom", receive);
-  return () => model.off("msg:custom", receive);
+  button.addEventListener("click", () => channel.send({ asker }));
+  channel.on("msg:custom", receive);
+  return () => channel.off("msg:custom", receive);
 }
 
 export default { render };

@@ -5,7 +5,6 @@ from typing import Any
 
 from ipywidgets import Box
 
-from downhill_kit.live.showing import show
 from downhill_kit.tables import Refusal
 from downhill_kit.tables.report import NO_MATHS
 
@@ -43,11 +42,6 @@ def row(*parts: Any) -> Any:
 
 def set_visible(widget: Any, is_visible: bool) -> None:
     widget.layout.display = "" if is_visible else "none"
-
-
-def show_widget(widget: Any, fallback: str) -> None:
-    """`fallback` is shown in its place wherever no kernel runs."""
-    show(widget, fallback=fallback)
 
 
 def call_text(function: str, first: str, arguments: dict[str, Any]) -> str:

@@ -7,11 +7,12 @@ from typing import Any
 import ipywidgets as widgets
 
 from downhill_kit.live.closing import close_on_rerun, close_widget
+from downhill_kit.live.showing import show
 from downhill_kit.tables.report import html_report, html_table, some_rows
 
 from ..data import LoadedTable, NewRows
 from .freshness import check_for
-from .layout import alert, call_text, compact, explain, set_visible, show_widget, words
+from .layout import alert, call_text, compact, explain, set_visible, words
 from .picker import Picker
 from .questions import Questions, Unanswered
 from .saver import Saver
@@ -90,7 +91,7 @@ class Predictor:
         return f"new = {call_text('table.to_predict', source, self.questions.arguments)}"
 
     def _ipython_display_(self) -> None:
-        show_widget(self.widget, "Run this cell to predict for a second file.")
+        show(self.widget, fallback="Run this cell to predict for a second file.")
 
     def close(self) -> None:
         self.questions.close()

@@ -5,22 +5,29 @@ from typing import Any
 
 import anywidget
 import ipywidgets as widgets
+import traitlets
 
 from downhill_kit.live.assets import script
 from downhill_kit.live.closing import close_on_rerun, close_widget
+from downhill_kit.live.showing import show
 from downhill_kit.tables import Table, save_csv
 from downhill_kit.tables.report import counted_rows
 from downhill_kit.tables.saving import WORKBOOK_SUFFIXES, csv_bytes, titled_columns
 
 from .freshness import RUN_AGAIN, Check, check_for
-from .layout import alert, explain, row, show_widget, words
+from .layout import alert, explain, row, words
 
 STALE = f"Your file or your choices have changed since these predictions were made. {RUN_AGAIN}"
 
 
 class Download(anywidget.AnyWidget):
-    """A button that asks the kernel for a file, which may be on another computer."""
+    """A button that asks the kernel for a file, which may be on another computer.
 
+    anywidget hears nothing from the kernel if its script was slow to load, so the messages go by
+    way of a plain widget.
+    """
+
+    channel_id = traitlets.Unicode().tag(sync=True)
     _esm = script(Path(__file__).with_name("download.js"))
 
 
@@ -33,14 +40,14 @@ class Saver:
         self._names: list[str] = []
         self._columns: list[list[Any]] = []
         self.name = widgets.Text(usual_name, description="file", placeholder=usual_name)
-        self.download = Download()
+        self.said = widgets.HTML()
+        self.download = Download(channel_id=self.said.model_id)
         self.save = widgets.Button(description="Save", tooltip="Keep it beside the notebook")
         self.replace = widgets.Checkbox(description="Save may replace a file", indent=False)
-        self.said = widgets.HTML()
         controls = row(self.name, self.download, self.save, self.replace)
         self.widget = widgets.VBox([controls, self.said])
         self.save.on_click(lambda _: self._save())
-        self.download.on_msg(self._send)
+        self.said.on_msg(self._send)
 
     def offer(self, names: Any, columns: Any) -> None:
         self._names, self._columns = titled_columns(names, columns)
@@ -58,7 +65,7 @@ class Saver:
     def _send(self, _widget: Any, request: dict[str, str], _buffers: Any) -> None:
         if file := self.file_to_download():
             name, content = file
-            self.download.send({"asker": request["asker"], "name": name}, buffers=[content])
+            self.said.send({"asker": request["asker"], "name": name}, buffers=[content])
 
     def _save(self) -> None:
         try:
@@ -94,4 +101,4 @@ def save_button(names: Any, columns: Any = None, *, table: Table | None = None) 
     saver.offer(*titled)
     saver.widget.add_class("bench")
     close_on_rerun(lambda: close_widget(saver.widget))
-    show_widget(saver.widget, "Run this cell for a button that saves the predictions.")
+    show(saver.widget, fallback="Run this cell for a button that saves the predictions.")

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.jupyter import KERNEL, command, wait_until_idle
 from tests.browser.notebook import press, says
+from tests.browser.test_kernel import ANYWIDGET_GIVES_UP_AT_ONCE
 from tests.lessons.labs.awkward import NAMES
 
 CHOOSER = "import lessons\nchooser = lessons.Chooser()\nchooser"
@@ -89,6 +90,7 @@ def test_an_ambiguous_column_in_a_typed_path_is_settled_from_the_list(notebook, 
 def test_a_second_files_predictions_are_downloaded_until_the_choices_change(notebook, bench):
     upload(bench, "line.csv", "x,y\n1,3\n2,5\n4,9\n")
     expect(bench).to_contain_text("y from x")
+    notebook.page.evaluate(ANYWIDGET_GIVES_UP_AT_ONCE)  # as on a slow phone
     notebook.run(PREDICT, cell=1)
     predictor = notebook.page.locator(".bench").nth(1)
     upload(predictor, "new.csv", "x\n3\n")

@@ -26,7 +26,7 @@ def save_button(monkeypatch):
     """Call lessons.save_button, and give the Saver that it showed."""
     made = []
     offer = saver.Saver.offer
-    monkeypatch.setattr(saver, "show_widget", lambda *_, **__: None)
+    monkeypatch.setattr(saver, "show", lambda *_, **__: None)
     monkeypatch.setattr(
         saver.Saver, "offer", lambda it, *given: (made.append(it), offer(it, *given))
     )
