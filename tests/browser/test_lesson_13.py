@@ -9,12 +9,16 @@ from playwright.sync_api import expect
 
 from tests.browser.jupyter import KERNEL, command, wait_until_idle
 from tests.browser.notebook import press, says
-from tests.browser.test_kernel import ANYWIDGET_GIVES_UP_AT_ONCE
 from tests.lessons.labs.awkward import NAMES
 
 CHOOSER = "import lessons\nchooser = lessons.Chooser()\nchooser"
 SAVE = "lessons.save_button(['row', chooser.table.target], [chooser.table.rows, chooser.table.y])"
 PREDICT = "table = chooser.table\nlessons.Predictor(table, lessons.fit(table.X, table.y))"
+# anywidget allows a script 2 s to load. After that, its widget hears nothing from the kernel.
+AS_ON_A_SLOW_PHONE = """() => {
+  window.usualTimeout = AbortSignal.timeout;
+  AbortSignal.timeout = (ms) => usualTimeout.call(AbortSignal, ms === 2000 ? 0 : ms);
+}"""
 TREES = "height,kind,mass\n1,oak,3\n2,ash,4\n4,oak,9\n5,ash,12\n"
 
 
@@ -90,9 +94,11 @@ def test_an_ambiguous_column_in_a_typed_path_is_settled_from_the_list(notebook, 
 def test_a_second_files_predictions_are_downloaded_until_the_choices_change(notebook, bench):
     upload(bench, "line.csv", "x,y\n1,3\n2,5\n4,9\n")
     expect(bench).to_contain_text("y from x")
-    notebook.page.evaluate(ANYWIDGET_GIVES_UP_AT_ONCE)  # as on a slow phone
+    notebook.page.evaluate(AS_ON_A_SLOW_PHONE)
     notebook.run(PREDICT, cell=1)
     predictor = notebook.page.locator(".bench").nth(1)
+    expect(predictor).to_contain_text("Upload a file")
+    notebook.page.evaluate("() => { AbortSignal.timeout = usualTimeout }")
     upload(predictor, "new.csv", "x\n3\n")
     with notebook.page.expect_download() as download:
         press(predictor, "Download")
@@ -104,6 +110,7 @@ def test_a_second_files_predictions_are_downloaded_until_the_choices_change(note
     expect(bench).to_contain_text("The cells below are out of date")
     press(predictor, "Download")
     expect(predictor).to_contain_text("have changed since")
+    notebook.errors[:] = [error for error in notebook.errors if "Failed to initialize" not in error]
 
 
 def test_a_pdf_and_a_file_past_the_limit_are_refused_and_one_at_the_limit_arrives(
