@@ -49,9 +49,9 @@ def descent(
         problem = problem.sampled()
     alpha = gentle_alpha(problem)
     zeros = np.zeros(2)
-    far_away = problem.place(along=-0.45, across=0.3)
+    far_away = problem.place(along=-0.7, across=0.45)
     past_zeros = -0.1 * problem.best
-    beyond = [problem.place(along=-0.5, across=0.35), problem.place(along=0.2), past_zeros]
+    beyond = [problem.place(along=-0.75, across=0.5), problem.place(along=0.2), past_zeros]
     views = ThreeViews(problem, holding=beyond, start=zeros, steps=most_steps)
     views.chart.spread_the_early_steps(ticks=[0, 10, 50, 200, most_steps])
 

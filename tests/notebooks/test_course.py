@@ -34,7 +34,7 @@ def test_a_lesson_has_its_id_a_short_question_and_its_minutes(lesson):
 @each_lesson
 def test_no_lesson_refers_to_another_by_its_number(lesson):
     for cell in lesson.notebook.cells:
-        assert not re.search(r"(?i)\blessons?\s+\d", cell.source)
+        assert not re.search(r"(?i)\blessons?\s+\d", cell.source + str(cell.get("outputs")))
         if MAP_HEADER not in cell.source:  # An edition writes the map again.
             assert not [link for link in links_in(cell.source) if re.search(r"\d\d", link.text)]
 
