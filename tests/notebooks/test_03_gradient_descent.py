@@ -116,7 +116,8 @@ def test_a_step_from_far_away_is_square_to_the_contour_and_does_not_aim_at_the_s
 
 def test_the_fit_follows_a_run_that_settles_even_while_it_is_off_the_map():
     far_right = stops("descent", "theta0")[-1]
-    shown = [word.text for word in words(lab("descent").frame(theta0=far_right, steps=3).svg)]
+    corner = {"theta0": far_right, "theta1": stops("descent", "theta1")[0]}
+    shown = [word.text for word in words(lab("descent").frame(**corner, steps=3).svg)]
     assert "The fit at step 3" in shown
     assert "step 3" not in shown
 
