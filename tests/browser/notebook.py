@@ -39,6 +39,9 @@ QUIET = """async () => {
   return true;
 }"""
 
+# anywidget raises this when a script takes over 2 s to load. Labs work all the same.
+SLOW_TO_LOAD = "[anywidget] Failed to initialize model."
+
 expect.set_options(timeout=30_000)
 
 
@@ -48,10 +51,14 @@ class Notebook:
         self.page = page
         self.errors = []
         self.name = server.write("", "", "")
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("pageerror", self._note_error)
         server.open(page, self.name, **where)
         page.evaluate(LISTEN)
         self.execute(SET_UP)
+
+    def _note_error(self, error):
+        if error.message != SLOW_TO_LOAD:
+            self.errors.append(error.stack)
 
     def type(self, code, cell=0):
         self.page.evaluate(
