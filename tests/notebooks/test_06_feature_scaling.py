@@ -126,8 +126,8 @@ def test_about_a_quarter_of_the_z_scores_lie_beyond_one():
 
 def test_the_worked_cases_of_scaling_and_of_scaling_back():
     assert (round(x[:, 0].mean()), round(x[:, 0].std())) == (1680, 726)
-    assert round(SCALED.best[1], -2) == 117_100 and round(SALES.best[1]) == 161
-    assert says(6, "117,100 / 726, or about 161")
+    assert round(SCALED.best[1]) == 117_110 and round(SALES.best[1]) == 161
+    assert says(6, "117,110 / 726, or about 161")
     assert maths.unscale(np.array([10.0, 6]), np.array([4]), np.array([2])) == approx([-2, 3])
 
 

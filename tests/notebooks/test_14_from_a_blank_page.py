@@ -89,7 +89,7 @@ def test_no_cell_replaces_a_function_that_the_learner_may_have_written():
 def test_a_train_that_follows_the_statement_passes_and_drives_the_lab():
     names = {"np": np, "labs": labs}
     exec(OWN_PROGRAM, names)
-    assert says(14, "α = 0.03 with 10,000 steps works for every table")
+    assert says(14, "α = 0.03 with 10,000 steps works for all these tables")
     assert check("train", names["train"]).passed
     assert round(names["train"](SALES.X, SALES.y)[0][1]) == 161 and says(14, "about 161")
     assert "It has reached" in eval(code_with(14, "labs.training"), names).frame().caption
