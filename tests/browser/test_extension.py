@@ -1,5 +1,6 @@
 """The course's extension on a real kernel, in JupyterLab and in Notebook."""
 
+import json
 import shutil
 
 import nbformat
@@ -97,6 +98,17 @@ def test_each_cell_runs_once_and_a_failure_stops_nothing_below(lab, folder):
     lab.cell(4).locator(".cm-content").fill("runs += ['edited']")
     run_button(lab.cell(5)).click()
     expect(lab.cell(5)).to_contain_text("['b', 'd', 'edited']")
+
+
+def test_run_all_keeps_the_order_of_cells_that_are_not_drawn_yet(lab, folder):
+    write_lesson(folder / "a.ipynb", "runs = []", *(f"runs += [{n}]" for n in range(60)), "runs")
+    open_and_run = """async (path) => {
+      const panel = await jupyterapp.commands.execute("docmanager:open", { path });
+      await panel.context.ready;
+      await jupyterapp.commands.execute("notebook:run-all-cells");
+      return panel.model.toJSON().cells.at(-1).outputs[0].data["text/plain"];
+    }"""
+    assert json.loads(lab.page.evaluate(open_and_run, f"{folder.name}/a.ipynb")) == [*range(60)]
 
 
 def test_a_cell_that_was_stopped_runs_again_only_when_asked(lab, folder):
