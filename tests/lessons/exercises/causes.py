@@ -78,7 +78,7 @@ CAUSES = {
     "helper": r"Look at your \w+ first",
     "highest": "cost is highest",
     "ignores": "It never uses|Another seed gave the same",
-    "in place": "in place",
+    "in place": "in place, so",
     "in turn": "one after the other",
     "intercept kept": "intercept is not changed",
     "intercept": "reaches the intercept",
