@@ -1,17 +1,17 @@
-// The frame cache in a notebook. It keeps them, and asks the kernel for those that it lacks:
+// The frame cache in a notebook. It keeps frames, and asks the kernel for those that it lacks:
 // the present one first, then the ones likely to be wanted next.
 
 import { aheadOfDrag, lowPriority, nextInput, skippedStops } from "./prefetch.js";
 import { clamp, firstStates } from "./states.js";
 
-const CAPACITY = 800; // frames; more than prefetch.js ever lists, or drawing ahead would never end
+const CAPACITY = 800; // frames; more than prefetch.js ever lists, or prefetching would never end
 const BATCH_MS = 10; // the kernel time that one request may take, so that cells never wait long
 const DRAG_BATCH_MS = 30; // the same in a drag, when the browser has little time for messages
 const BATCH_FRAMES = 8;
 const MOVE_MS = 1000 / 60; // between the moves of a drag
 const PAUSE_MS = 2 * MOVE_MS; // A drag with no move for this long has come to rest.
 const NEARBY_MS = 20; // A kernel with a shorter round trip is taken to share the browser's processor.
-const SLOW_FRAME_MS = 100; // Slower frames, as from a learner's function, are not drawn ahead.
+const SLOW_FRAME_MS = 100; // Slower frames, as from a learner's function, are not prefetched.
 const STALE_MS = 250; // how long a picture may trail the controls before the lab says so
 const LOST_MS = 2000; // An idle kernel that has not answered by now never will.
 const KEY_DIGITS = 9;
@@ -142,7 +142,7 @@ export function frameCache(spec, view, kernel, getPointer) {
     if (!pointer) return;
 
     prefetch(() => nextInput(spec, wanted, pointer), BATCH_MS, roomMs);
-    // Where a miss is cheap, weaker candidates would only slow the browser down.
+    // Where a cache miss is cheap, less likely frames would only slow the browser down.
     if (roomMs > NEARBY_MS) {
       prefetch(() => lowPriority(spec, wanted, pointer), BATCH_MS, roomMs / 2);
     }

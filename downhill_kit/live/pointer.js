@@ -1,4 +1,4 @@
-// Watches the pointer and the focus in a lab, for what they give away. prefetch.js uses it.
+// Watches the pointer and the focus in a lab, so that prefetch.js can tell what may come next.
 
 import { shareUnder } from "./host.js";
 import { clamp } from "./states.js";

@@ -1,5 +1,5 @@
-// The states that a learner may reach next, the likeliest first. `pointer` is what gives them away:
-//   expected   changes that the pointer is poised to make
+// The states that a learner may reach next, the likeliest first. `pointer` is the evidence:
+//   expected   changes that the pointer would make with a click
 //   hovered    the control under the pointer, as { index, place }, or null
 //   active     the indices of the controls that were last moved or have the focus
 //   dragging   what the pointer is pressed on: "control" or "picture"; null if it is up
@@ -8,7 +8,7 @@
 import { firstStates, nearest, presetStates, withChanges } from "./states.js";
 
 const AIM_STOPS = 2; // either side of the pointer, which is seldom quite still before a click
-const NEAR_STOPS = 12; // either side of a slider in hand, drawn before the other controls' turn
+const NEAR_STOPS = 12; // either side of the active slider, drawn before the other controls' turn
 const FAR_STOPS = 250;
 const GRIP_SHARE = 0.04; // of a slider's track, either side of its handle
 const COARSE_STOPS = 40; // about as many as a quick drag along a whole slider can show

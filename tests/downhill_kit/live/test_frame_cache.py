@@ -16,7 +16,7 @@ SCREEN_FRAME_MS = 1000 / 60
 STOP_COUNT = 400
 
 
-def stops_seen(path, *, frame_ms, trip_ms, rest_ms=0, tick_ms=0.1):
+def stops_seen(path, *, frame_ms, trip_ms, rest_ms=0, tick_ms=0.1, dragging="control"):
     drag = {
         "stopCount": STOP_COUNT,
         "path": list(path),
@@ -24,6 +24,7 @@ def stops_seen(path, *, frame_ms, trip_ms, rest_ms=0, tick_ms=0.1):
         "frameMs": frame_ms,
         "tripMs": trip_ms,
         "tickMs": tick_ms,
+        "dragging": dragging,
     }
     return evaluate(MODEL, f"simulatedDrag({json.dumps(drag)})")
 
@@ -36,6 +37,13 @@ def test_a_steady_drag_shows_most_of_what_the_kernel_and_the_screen_allow(frame_
     possible = (moves * SCREEN_FRAME_MS - trip_ms) / max(frame_ms, SCREEN_FRAME_MS)
     pictures = set(stops_seen(path, frame_ms=frame_ms, trip_ms=trip_ms))
     assert len(pictures) > 2 / 3 * possible
+
+
+def test_a_drag_in_the_picture_shows_every_move_if_the_kernel_can_keep_up():
+    """A frame and its round trip take longer than a move, so requests must overlap."""
+    moves = 60
+    seen = stops_seen(range(moves + 1), frame_ms=14, trip_ms=10, dragging="picture")
+    assert len(set(seen)) >= moves - 1
 
 
 @pytest.mark.parametrize("frame_ms", [5, 25, 60])
