@@ -193,7 +193,7 @@ def changes_in_place(trials: list[Trial]) -> list[str]:
     if not names:
         return []
     return [
-        f"It changes {with_and(names)} in place, so the caller's values are lost. "
+        f"It changes {with_and(names)} in place, so the original values are lost. "
         "Write a = a - b, not a -= b, and make a copy before you set a[i], sort a or shuffle it."
     ]
 

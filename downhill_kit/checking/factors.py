@@ -157,7 +157,7 @@ def causes_of(factor: Factor, known: Mapping[float, str]) -> list[str]:
     if factor.constant < 0:
         causes += ["The sign is wrong.", known.get(-1, "")]
     if factor.size is ROWS and factor.constant not in USUAL_CONSTANTS:
-        causes.append("What it divides by is a fixed number, which does not follow m.")
+        causes.append("It divides by a fixed number, and not by m.")
     else:
         causes += [factor.size.cause, known.get(abs(factor.constant), "")]
     return [cause for cause in causes if cause]

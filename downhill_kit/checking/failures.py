@@ -30,7 +30,7 @@ MEANINGS = {  # words in an exception of Python's or numpy's, and what they mean
         "The list is too short to have an entry at that position. Counting starts at 0."
     ),
     ("too many indices",): "An array is given more indices than it has axes. A flat one takes one.",
-    ("IndexError",): "An index does not fit the thing that it is used on.",
+    ("IndexError",): "An index asks for an entry, a row or a column that is not there.",
     ("UnboundLocalError",): (
         "A name is used, but no line of the function that sets it has run yet."
     ),

@@ -52,13 +52,18 @@ def mutations(source: Source) -> Iterator[Mutation]:
         return (new for new in _other_forms(node) if getattr(new, "id", None) not in lists)
 
     def other_names(node: ast.AST) -> Iterator[ast.AST]:
-        if isinstance(node, ast.Name) and node.id in variables:
+        if isinstance(node, ast.Name) and node.id in variables and isinstance(node.ctx, ast.Load):
             yield from (ast.Name(name, node.ctx) for name in variables if name != node.id)
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
             for name in variables:
                 yield ast.Subscript(node.value, ast.Name(name, ast.Load()), node.ctx)
         elif isinstance(node, ast.Assign | ast.AugAssign | ast.Return):
             used = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+            # A result may go back into a variable that it came from. To store it in any other
+            # can work too, but only by throwing it away.
+            if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in variables:
+                for name in (name for name in variables if name in used[1:]):
+                    yield ast.Assign([ast.Name(name, ast.Store())], node.value)
             for one, other in combinations(variables, 2):
                 if used.count(one) + used.count(other) > 1:
                     yield _with_names_exchanged(node, {one: other, other: one})

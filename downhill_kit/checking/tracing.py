@@ -278,7 +278,10 @@ class Trace:
             if self.worked_passes[place]
         ]
         if rows and worked:
-            rows += ["The worked values of the solution, which may take another way:", *worked]
+            rows += [
+                "Values from the solution (your lines may differ, and still be right):",
+                *worked,
+            ]
         if wrong_line is not None:
             return [f"{LOOK_HERE}\n{self._code(wrong_line)}"], rows
         return [NO_RETURN] if self.met_no_return else [], rows

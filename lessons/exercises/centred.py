@@ -25,7 +25,7 @@ EXERCISE = Exercise(
     ],
     mistakes={
         "One mean is taken over the whole table. Use axis=0.": lambda table: table - table.mean(),
-        "Each row loses its own mean. Use axis=0, for the columns.": (
+        "Each row's own mean is subtracted. Use axis=0, for the columns.": (
             lambda table: table - table.mean(axis=1, keepdims=True)
         ),
         "These are the means. The mean is not subtracted yet.": lambda table: table.mean(axis=0),

@@ -48,8 +48,8 @@ EXERCISE = Exercise(
     draws=6,
     examples=[alike(1), alike(3), alike(8)],
     edge_cases={
-        "It fails on 25 features that move together, for which 0.03 is best.": alike(25),
-        "It fails on 80 features that move together, for which 0.01 is best.": alike(80),
+        "It fails on 25 features that are almost equal, for which 0.03 is best.": alike(25),
+        "It fails on 80 features that are almost equal, for which 0.01 is best.": alike(80),
         "It fails on a table where the winner depends on the length of the runs, which must be "
         "30 steps.": scaled(*JUST_PAST_THE_LIMIT),
         WHEN_A_COST_RISES: scaled(*FALLS_AND_RISES),

@@ -94,7 +94,7 @@ EXERCISE = Exercise(
         "Before the loop, work out the cost of the starting θ, and call it `old_cost`.",
         "In the loop, take a step, work out `new_cost`, and append it to your list. If J has "
         "settled, `return theta, costs, True` at once.",
-        "End each time round with `old_cost = new_cost`. After the loop, return the same three "
+        "End each pass with `old_cost = new_cost`. After the loop, return the same three "
         "things, but with `False`.",
     ],
     edge_cases={

@@ -45,7 +45,7 @@ EXERCISE = Exercise(
     examples=[(SMALL_X, SMALL_Y, SMALL_THETA, 0.1, 2)],
     other_forms=W_AND_B,
     hints=[
-        "Make an empty list before the loop. What two things must happen each time round?",
+        "Make an empty list before the loop. What two things must happen on each pass?",
         "Inside `for _ in range(steps):`, replace `theta` by its next value, and then `append` "
         "the cost of that new `theta` to the list.",
         "After the loop, and not inside it, write `return theta, costs`.",

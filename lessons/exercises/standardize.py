@@ -92,8 +92,8 @@ EXERCISE = Exercise(
         "A constant column's min equals its max. Divide by `np.where(constant, 1, deviation)`.",
     ],
     edge_cases={
-        "It fails on a constant column of X_train, whose deviation is 0. That column must lose "
-        "its mean, and be divided by 1.": (np.array([[1.0, 1], [1, 5]]), np.array([[2.0, 3]])),
+        "It fails on a constant column of X_train, whose deviation is 0. Subtract that "
+        "column's mean, and divide by 1.": (np.array([[1.0, 1], [1, 5]]), np.array([[2.0, 3]])),
         "It fails when X_train has a constant column and X has several rows.": (
             np.array([[2.0, 7, 0], [6, 7, 0]]),
             np.array([[4.0, 7, 3], [0, 9, 0]]),

@@ -88,7 +88,7 @@ def what_its_costs_show(run: Function) -> str | None:
     fault = fault_in(np.ravel(costs), J=cost(with_ones(X), y, np.ravel(theta)), y=y)
     Z = standardize(X, X)
     if fault and fits(run(Z, y)[0], Z, y):
-        return f"{fault} It is right on the same table, if the features are z-scores already."
+        return f"{fault} It fails on this raw table, but not on its z-scores."
     return fault
 
 

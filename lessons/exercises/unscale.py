@@ -34,18 +34,18 @@ EXERCISE = Exercise(
     examples=[(np.array([10.0, 6.0]), np.array([4.0]), np.array([2.0]))],
     hints=[
         "Find the slopes first. `theta[1:]` holds the scaled ones.",
-        "Each slope is divided by its spread. The intercept then loses each new slope times its "
-        "centre.",
+        "Each slope is divided by its spread. Then subtract each new slope times its centre from "
+        "the intercept.",
         "`slopes @ centre` adds those up, and `np.append(intercept, slopes)` joins the parts.",
     ],
     mistakes={
-        "The intercept is not changed. It must lose each real slope times its centre.": (
+        "The intercept is not changed. Subtract each real slope times its centre from it.": (
             intercept_kept
         ),
-        "The intercept loses the scaled slopes times the centres. Use the real slopes.": (
+        "The intercept is corrected with the scaled slopes. Use the real slopes.": (
             by_the_scaled_slopes
         ),
-        "The sign is wrong: the intercept must lose the slopes times the centres.": (
+        "The sign is wrong: subtract the slopes times the centres from the intercept.": (
             lambda theta, centre, spread: unscale(theta, -centre, spread)
         ),
         "The slopes are multiplied by the spread. Divide them by it.": (

@@ -87,7 +87,7 @@ INTEGER_CAUTION = (
 
 
 ON_ALIKE_FEATURES = (
-    "It fails on 25 features that move together. For their z-scores, α's limit is 0.08."
+    "It fails on 25 features that are almost equal. For their z-scores, α's limit is 0.08."
 )
 
 

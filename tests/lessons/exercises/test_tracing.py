@@ -118,3 +118,33 @@ def test_a_change_that_is_offered_does_make_the_function_pass(shell, number):
         result = check("gradient", define(code))
         if cure := re.search(f"right results. {change}", result.message):
             assert check("gradient", define(code.replace(*cure.groups()))).passed
+
+
+def test_a_counter_that_hides_a_function_is_not_told_to_hide_an_argument(cell):
+    names = cell(
+        "step = maths.step\n"
+        "def gradient_descent(X, y, theta, alpha, steps):\n"
+        "    costs = []\n"
+        "    for step in range(steps):\n"
+        "        theta = step(X, y, theta, alpha)\n"
+        "        costs.append(maths.cost(X, y, theta))\n"
+        "    return theta, costs"
+    )
+    message = check("gradient_descent", names["gradient_descent"]).message
+    assert "step is a variable of your function" in message
+    assert "One change" not in message
+
+
+def test_no_change_is_offered_that_works_by_throwing_a_result_away(cell):
+    names = cell(
+        "def best_alpha(X, y, alphas, steps):\n"
+        "    theta = np.zeros(X.shape[1])\n"
+        "    ends = {}\n"
+        "    for alpha in alphas:\n"
+        "        theta, costs = maths.gradient_descent(X, y, theta, alpha, steps)\n"
+        "        if not np.isnan(costs[-1]):\n"
+        "            ends[alpha] = costs[-1]\n"
+        "    return min(ends, key=ends.get)"
+    )
+    result = check("best_alpha", names["best_alpha"])
+    assert not result.passed and "alphas, costs =" not in result.message
