@@ -182,7 +182,7 @@ def _search(
                 continue
             shared = TimeLimit(SECONDS)
             trials = [run_trial(exercise, mutant, each, shared) for each in exercise.ordinary_cases]
-            if all(trial.right for trial in trials):
+            if all(trial.right and not trial.changed for trial in trials):
                 edges = exercise.required_cases.values()
                 is_right = all(run_trial(exercise, mutant, each, shared).right for each in edges)
                 if is_right and not broken_rules(exercise, mutant):

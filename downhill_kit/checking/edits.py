@@ -62,7 +62,7 @@ def _return_after_loop(tree: ast.AST) -> Edited:
 def _add_to_total(tree: ast.AST) -> Edited:
     for loop in _loops(tree):
         for position, statement in enumerate(loop.body):
-            if not isinstance(statement, ast.Assign):
+            if not isinstance(statement, ast.Assign) or not _varies(statement.value, loop):
                 continue
             total = statement.targets[0]
             if isinstance(total, ast.Name | ast.Subscript) and not _reads(statement.value, total):
@@ -85,6 +85,12 @@ EDITORS = [_divide_exactly, _require_both, _return_after_loop, _add_to_total, _s
 
 def _loops(tree: ast.AST) -> list[ast.For | ast.While]:
     return [node for node in ast.walk(tree) if isinstance(node, ast.For | ast.While)]
+
+
+def _varies(expression: ast.expr, loop: ast.For | ast.While) -> bool:
+    """Whether it reads a name that the loop sets. If not, it is a fresh start, and no term."""
+    names = [node for node in ast.walk(loop) if isinstance(node, ast.Name)]
+    return any(_reads(expression, name) for name in names if isinstance(name.ctx, ast.Store))
 
 
 def _reads(expression: ast.expr, variable: ast.expr) -> bool:

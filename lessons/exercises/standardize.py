@@ -98,6 +98,10 @@ EXERCISE = Exercise(
             np.array([[2.0, 7, 0], [6, 7, 0]]),
             np.array([[4.0, 7, 3], [0, 9, 0]]),
         ),
+        "It fails when a column of X_train begins and ends with the same value.": (
+            np.array([[1.0], [7], [7], [1]]),
+            np.array([[10.0]]),
+        ),
     },
     cautions={
         ROUND_OFF_CAUTION: (ALL_TENTHS, ALL_TENTHS),

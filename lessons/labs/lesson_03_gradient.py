@@ -47,7 +47,7 @@ CIRCLE = np.column_stack([f(np.linspace(0, 2 * np.pi, 61)) for f in (np.cos, np.
 
 LETTERS = "ABCDEF"
 BAR_WIDTH = 20  # points
-ROOM_FOR_A_NUMBER = 32  # points
+ROOM_FOR_A_NUMBER = 35  # points
 LEVER_HEIGHT = 0.095  # as a share of the panel's height
 
 
@@ -233,7 +233,7 @@ def each_house(data: Any = None) -> Plan:
     first = np.array([to_digits(value, 2) for value in few.best + spread * np.array([0.55, -0.3])])
     one_error = to_digits(0.8 * spread, 1)
 
-    figure, (left, upper, lower) = lead_and_two(400)
+    figure, (left, upper, lower) = lead_and_two(370)
     title = f"Each error moves the line: drag a {few.noun}"
     fit = FitPanel(left, few, title=title, dots=False, headroom=0.16)
     top = 1.1 * max(one_error * np.abs(few.X).max(), np.abs((few.X @ first - few.y) * few.x).max())

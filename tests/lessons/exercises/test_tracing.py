@@ -148,3 +148,28 @@ def test_no_change_is_offered_that_works_by_throwing_a_result_away(cell):
     )
     result = check("best_alpha", names["best_alpha"])
     assert not result.passed and "alphas, costs =" not in result.message
+
+
+def test_a_line_that_sets_a_zero_in_a_loop_is_not_taken_for_a_lost_total(cell):
+    names = cell(
+        "def ridge(X, y, lam):\n"
+        "    P = np.eye(X.shape[1])\n"
+        "    for i in [0, 1]:\n"
+        "        P[i][i] = 0\n"
+        "    return np.linalg.solve(X.T @ X + lam * P, X.T @ y)"
+    )
+    message = check("ridge", names["ridge"]).message
+    assert "+=" not in message and "penalty reaches the intercept" not in message
+
+
+def test_no_change_is_offered_that_would_alter_an_argument(cell):
+    names = cell(
+        "def unscale(theta, centre, spread):\n"
+        "    real = list(theta)\n"
+        "    for k in range(len(centre)):\n"
+        "        real[k + 1] = theta[k + 1] / spread[k]\n"
+        "        real[0] = theta[0] - real[k + 1] * centre[k]\n"
+        "    return np.array(real)"
+    )
+    message = check("unscale", names["unscale"]).message
+    assert "real[0] = real[0] -" in message and "real = theta\n" not in message
