@@ -92,7 +92,7 @@ class Autograder:
 
         notes = list(rebuilt.notes)
         errors = []
-        lost = 0.0
+        lost = False
         for cell, step in zip(cells, steps, strict=True):
             name = name_of(cell) or "a cell of the student's own"
             outcome = step.outcome or CellOutcome()
@@ -101,7 +101,9 @@ class Autograder:
                 outcome = retried
                 notes.append(f"The points for {name} needed code that stands below its test.")
             give_outputs(cell, outcome)
-            lost += step.most - outcome.points
+            if outcome.points < step.most:
+                lost = True
+                notes += rebuilt.doubts[name]
             if step.outcome is None:
                 notes.append("The last cells were not run.")
             elif outcome.stopped:
@@ -110,8 +112,6 @@ class Autograder:
                 notes.append(f"The cell {name} failed: {outcome.text:.{LONGEST_QUOTE}}")
             elif outcome.error:
                 errors.append(f"{outcome.error} in {name}")
-        if lost:
-            notes += rebuilt.doubts
         if lost and errors:
             notes.append(f"The code raised {', '.join(dict.fromkeys(errors)):.{LONGEST_QUOTE}}.")
         typed_id = id_step.outcome.typed_id if id_step.outcome else None

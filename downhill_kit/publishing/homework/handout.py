@@ -1,19 +1,17 @@
 """The notebook that students were given, and how its cells are known again in theirs."""
 
 import re
-import warnings
 from collections import Counter
-from contextlib import suppress
 from itertools import takewhile
-from symtable import symtable
 from typing import NamedTuple
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution
 
+from .variables import names_set_by
+
 ID_NAME = "STUDENT_ID"
 ID_VALUE = r"""(?:["']([^"'\n]{1,200})["']|(\d{1,200}))"""
-MAGIC_LINE = re.compile(r"^[%!].*", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -52,17 +50,6 @@ def set_up_cells(cells: list[NotebookNode]) -> list[NotebookNode]:
     ]
 
 
-def names_set_by(source: str) -> set[str]:
-    """The variables and functions that a cell makes. Its code is parsed, and never run."""
-    with (
-        suppress(SyntaxError, ValueError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        symbols = symtable(MAGIC_LINE.sub("", source), "<cell>", "exec").get_symbols()
-        return {one.get_name() for one in symbols if one.is_assigned() or one.is_imported()}
-    return set()
-
-
 class Handout:
     def __init__(self, notebook: NotebookNode) -> None:
         self.notebook = notebook
@@ -71,6 +58,13 @@ class Handout:
         self.text = "\n".join(cell.source for cell in notebook.cells)
         self.lines = {"", *map(str.strip, self.text.splitlines())}
         self.sources = Counter(cell.source.strip() for cell in notebook.cells)
+        self.answer_above: dict[str, NotebookNode] = {}  # the nearest, by the name of each test
+        answer = None
+        for name, cell in self.named.items():
+            if is_code_answer(cell):
+                answer = cell
+            elif is_test(cell) and answer:
+                self.answer_above[name] = answer
 
     def identify(self, cell: Cell) -> str | None:
         """The name of the given cell that this is. Some editors drop a cell's metadata."""
@@ -91,10 +85,13 @@ class Handout:
     def new_lines(self, source: str) -> list[str]:
         return [line for line in source.splitlines() if line.strip() not in self.lines]
 
+    def is_work(self, source: str) -> bool:
+        """Whether a cell has anything typed in it, besides an ID."""
+        is_typed = bool(source.strip()) and not self.is_unchanged(source)
+        return is_typed and names_set_by(source) != {ID_NAME}
+
     def has_work_in(self, cells: list[Cell]) -> bool:
-        """Whether anything has been typed, besides an ID."""
-        changed = [cell.source for cell in cells if not self.is_unchanged(cell.source)]
-        return any(source.strip() and names_set_by(source) != {ID_NAME} for source in changed)
+        return any(self.is_work(cell.source) for cell in cells)
 
     def is_answered_by(self, cells: list[Cell]) -> bool:
         """Whether the cells are this assignment: one answer is named, or most are recognised."""
@@ -111,14 +108,12 @@ class Handout:
     def tests_to_retry(self) -> list[str]:
         """The tests whose answer no later given cell sets, so that it is still there at the end."""
         tests = []
-        asked: set[str] = set()
-        for place, cell in enumerate(self.notebook.cells):
-            if is_code_answer(cell):
-                asked = names_set_by(cell.source)
-            elif is_test(cell) and asked:
-                later = self.notebook.cells[place + 1 :]
-                if not any(asked & names_set_by(other.source) for other in later):
-                    tests.append(cell.metadata.nbgrader.grade_id)
+        cells = self.notebook.cells
+        for test, answer in self.answer_above.items():
+            asked = names_set_by(answer.source)
+            later = cells[cells.index(self.named[test]) + 1 :]
+            if asked and not any(asked & names_set_by(cell.source) for cell in later):
+                tests.append(test)
         return tests
 
     def id_in(self, sources: list[str]) -> str:

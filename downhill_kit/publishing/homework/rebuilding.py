@@ -5,15 +5,15 @@ followed. Nothing that the student typed is dropped, and nothing else of theirs 
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from copy import deepcopy
 from html import escape, unescape
 from typing import NamedTuple
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader.utils import is_locked
 
+from .doubts import find_doubts
 from .handout import (
     ID_NAME,
     Cell,
@@ -21,9 +21,9 @@ from .handout import (
     is_code_answer,
     is_written_answer,
     name_of,
-    names_set_by,
     set_up_cells,
 )
+from .variables import names_set_by
 
 ANSWERED_ABOVE = "# This is answered in a cell above."
 FOUND_ELSEWHERE = "*The cell for this answer was empty. These words are from other cells.*\n\n"
@@ -34,7 +34,7 @@ PROSE_IN_CODE = re.compile(r"(#|(\b[^\W\d]+[,.]? ){6}).*")  # a comment, or six 
 class Rebuilt(NamedTuple):
     notebook: NotebookNode
     notes: list[str]
-    doubts: list[str]  # notes that matter only if points are lost
+    doubts: dict[str, list[str]]  # for each test, the notes that matter only if it loses points
     may_retry: list[str]  # the tests that may be run again at the end
 
 
@@ -74,7 +74,7 @@ def rebuild(handout: Handout, handed_in: list[Cell]) -> Rebuilt:
     _clear_needless_stubs(handout, notebook.cells)
     if restored:
         notes.append(f"Edited or deleted cells were put back: {', '.join(restored)}.")
-    doubts = _doubts(handout, handed_in, notebook.cells)
+    doubts = find_doubts(handout, handed_in, notebook.cells)
     return Rebuilt(notebook, notes, doubts, handout.tests_to_retry())
 
 
@@ -141,26 +141,6 @@ def _clear_needless_stubs(handout: Handout, cells: list[NotebookNode]) -> None:
             typed |= names
         elif cell.source.strip() in stubs and names and names <= typed:
             cell.source = ANSWERED_ABOVE
-
-
-def _doubts(handout: Handout, handed_in: list[Cell], cells: list[NotebookNode]) -> list[str]:
-    doubts = []
-    found = [handout.identify(cell) for cell in handed_in]
-    if missing := [name for name in handout.answers if name not in found]:
-        doubts.append(f"These answer cells were not found: {', '.join(missing)}.")
-
-    order = [name_of(cell) or cell.get("id") for cell in handout.notebook.cells]
-    keys = [name or cell.id for name, cell in zip(found, handed_in, strict=True)]
-    places = [order.index(key) for key in keys if key and key in order]
-    if places != sorted(places):
-        doubts.append("Cells were moved.")
-
-    asked = {name for cell in handout.answers.values() for name in names_set_by(cell.source)}
-    sources = {text_of(cell) for cell in cells if not is_locked(cell)}
-    counts = Counter(name for source in sources for name in names_set_by(source))
-    if twice := sorted(name for name in asked | {ID_NAME} if counts[name] > 1):
-        doubts.append(f"More than one cell sets {', '.join(twice)}.")
-    return doubts
 
 
 def _new_cell(cell: Cell) -> NotebookNode:

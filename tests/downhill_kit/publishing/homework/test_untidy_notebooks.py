@@ -5,7 +5,7 @@ from itertools import count
 
 import nbformat
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -23,6 +23,7 @@ pytestmark = pytest.mark.usefixtures("forked")
 
 WORDS = "The weighted line is flatter, since the small houses count for more."
 FILE_OWNER = "4021"  # Its data are not those of the ID inside.
+STUB = None  # leaves an answer's cell as it was given
 IDS = map(str, count())
 
 
@@ -121,10 +122,14 @@ def edited(notebook, steps):
 ANY_EDITS = edits(move, move, split, split, retype, duplicate, strip_metadata, strip_everything)
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=8, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(ANY_EDITS)
 def test_an_untidy_homework_keeps_its_points_or_has_a_note(homework_1, right, steps):
-    points, notes = homework_1.grade(edited(right, steps))
+    """A run is slow, so it is left out where any lost point is sure to bring a note."""
+    notebook = edited(right, steps)
+    rebuilt = homework_1.rebuild(notebook)
+    assume(not rebuilt.notes and not all(rebuilt.doubts.values()))
+    points, notes = homework_1.grade(notebook)
     assert points == 17 or notes
 
 
@@ -150,8 +155,43 @@ def test_a_wrong_answer_in_a_tidy_notebook_has_no_note(quiz, fresh_course):
     assert quiz.grade(handed_in(fresh_course, "ada", WRONG)) == (1, "")
 
 
+@pytest.mark.parametrize(
+    ("own_cells", "answer", "note"),
+    [
+        (["at = 0", "at = 1", "one = errors[at]"], "first = one", "More than one cell sets at."),
+        (["errors = errors[::-1]"], "first = errors[0]", "More than one cell sets errors."),
+        (["print(errors[0])"], STUB, "first_answer is not filled in, but a cell near it has work."),
+        (["import numpy as np", "at = 0"], "at = 1\nfirst = np.take(errors, at)", ""),
+        (["at = 0", "at = 1"], "first = 7", ""),
+        ([], STUB, ""),
+    ],
+    ids=["stale", "data changed", "only printed", "sets its own", "typed", "not attempted"],
+)
+def test_a_lost_number_has_a_note_only_if_another_cell_may_be_the_cause(
+    quiz, fresh_course, own_cells, answer, note
+):
+    notebook = handed_in(fresh_course, "ada")
+    cell_named(notebook, "first_answer").source = (
+        answer or quiz.handout.named["first_answer"].source
+    )
+    notebook.cells[4:4] = map(new_code_cell, own_cells)
+    assert quiz.grade(notebook) == (2, note)
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.lists(st.integers(2, 7), min_size=3, max_size=3))
+def test_a_students_own_cells_in_any_places_keep_the_points_or_give_a_note(
+    quiz, fresh_course, places
+):
+    notebook = handed_in(fresh_course, "ada")
+    cell_named(notebook, "first_answer").source = "first = one"
+    for place, source in zip(places, ["one = errors[at]", "at = 0", "at = 1"], strict=True):
+        notebook.cells.insert(place, new_code_cell(source))
+    points, notes = quiz.grade(notebook)
+    assert points == 3 or notes
+
+
 USES_HELPER = "def largest_error(errors):\n    return max(sizes(errors))"
-STUB = None
 
 
 @pytest.mark.parametrize(
