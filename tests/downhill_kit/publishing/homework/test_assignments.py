@@ -8,8 +8,6 @@ from functools import cache
 import nbformat
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from nbgrader.apps import NbGraderAPI
 from sklearn.linear_model import LinearRegression
 from traitlets.config import PyFileConfigLoader
@@ -25,7 +23,7 @@ from tests.downhill_kit.publishing.homework.teacher import CODE, contents, downh
 
 NAMES = list(FUNCTIONS)
 SECRET = re.compile(r"### BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)### END", re.DOTALL)
-CLASS = [f"s{number:03}" for number in range(30)]
+CLASS = ["Zoë 7", *(f"s{number:03}" for number in range(1, 30))]
 
 
 @cache
@@ -156,7 +154,7 @@ def test_the_rule_for_stopping_ends_and_gives_the_weighted_slope(fresh_course):
     assert "as much as 10⁻⁶" in question
     for student in CLASS[:10]:
         X, y, sales = homework.streets(student, CODE)
-        right = NUMBERS["homework_1"](student, CODE)
+        right = right_numbers("homework_1", student)
         for alpha in (0.01, 0.9 * right["largest_alpha"]):
             theta = np.zeros(2)
             for _ in range(50_000):
@@ -177,12 +175,9 @@ def test_a_classmates_number_seldom_earns_full_marks(name):
         assert within_2_per_cent[np.triu_indices(len(CLASS), k=1)].mean() < 0.03
 
 
-@settings(max_examples=10, derandomize=True, deadline=None)
-@given(st.text(min_size=1, max_size=12))
+@pytest.mark.parametrize("student", CLASS[:10])
 def test_the_courses_own_functions_do_not_give_a_students_numbers(student):
-    right = {}
-    for numbers in NUMBERS.values():
-        right |= numbers(student, CODE)
+    right = {task: one for name in NAMES for task, one in right_numbers(name, student).items()}
     X, y, _ = homework.streets(student, CODE)
     assert right["largest_alpha"] > 1.2 * maths.alpha_limit(maths.hessian(X))
     assert maths.normal_equation(X, y)[1] > 1.1 * right["weighted_slope"]

@@ -204,10 +204,12 @@ def test_a_zip_from_canvas_or_moodle_gives_a_file_that_it_can_import(course, tmp
 
 
 def test_grading_goes_on_when_its_output_is_cut_off_or_cannot_take_a_letter(course, tmp_path):
+    """It is also the one run with no sandbox."""
     course = course.rename(tmp_path / "θ")
     folder = save(tmp_path / "class", {"ada.ipynb": handed_in(course, "ada")})
     command = [sys.executable, "-m", "lessons.cli", "grade", course, "quiz", folder]
-    variables = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    command.append("--unsafe-no-sandbox")
+    variables = os.environ | {"PYTHONIOENCODING": "cp1252", "PATH": ""}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, env=variables, **pipes) as process:
         assert process.stdout.readline().startswith(b"1 handed in")
@@ -223,8 +225,6 @@ def test_with_no_sandbox_nothing_runs_until_the_risk_is_accepted(course, tmp_pat
     with pytest.raises(SystemExit, match=r"(?s)bubblewrap is not installed.*--unsafe-no-sandbox"):
         downhill("grade", course, "quiz", folder)
     assert not (course / "autograded").exists()
-    downhill("grade", course, "quiz", folder, "--unsafe-no-sandbox")
-    assert float(grades(course)["ada"]["score"]) == 3
 
 
 @pytest.mark.parametrize(

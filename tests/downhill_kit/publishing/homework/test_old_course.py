@@ -30,6 +30,8 @@ pytestmark = pytest.mark.usefixtures("forked")
 RELEASE = "7fa2f38"
 NAME = "homework_1"
 WORDS = "weights_in_words"
+# jsonschema does without this parser of web addresses, which takes a second to import.
+OLD_DOWNHILL = "import sys; sys.modules['rfc3987_syntax'] = None; import lessons.cli as c; c.main()"
 
 
 def answered(course, name, student, place):
@@ -49,7 +51,7 @@ def course(tmp_path_factory):
     shutil.unpack_archive(folder / "old.zip", folder)
 
     def old_downhill(*words):
-        subprocess.run([sys.executable, "-m", "lessons.cli", *words], cwd=folder, check=True)
+        subprocess.run([sys.executable, "-c", OLD_DOWNHILL, *words], cwd=folder, check=True)
 
     course = folder / "course"
     old_downhill("homework", course, "--code", CODE)
