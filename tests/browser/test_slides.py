@@ -84,6 +84,11 @@ def open_notebook(page, name, kernel=False):
     )
 
 
+def start_deck(page):
+    with page.expect_response(lambda answer: "settings/jupyterlab-slideshow" in answer.url):
+        page.locator('[data-command="deck:toggle"]:visible').click()
+
+
 def stop_deck(page):
     with page.expect_response(lambda answer: "settings/jupyterlab-slideshow" in answer.url):
         command(page, "deck:stop")
@@ -99,8 +104,7 @@ def present(server, page):
             page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.ready")
             command(page, "notebook:run-all-cells")
         page.evaluate(f"{CELLS}.activeCellIndex = 0")
-        with page.expect_response(lambda answer: "settings/jupyterlab-slideshow" in answer.url):
-            page.locator('[data-command="deck:toggle"]:visible').click()
+        start_deck(page)
         slides = page.locator(".jp-Deck .jp-deck-mod-onscreen")
         expect(slides.first).to_be_visible()
         return slides
@@ -173,22 +177,6 @@ def test_text_shrinks_to_fit_a_slide_but_stays_legible(server, page, present):
     assert not long["underArrows"]
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
-def test_every_slide_of_a_lesson_fits_a_projector(page, present, name):
-    """It uses the stored outputs. To mend a slide, make one of its later cells start a new one."""
-    present(name)
-    faults = []
-    for number, cell in enumerate(nbformat.read(NOTEBOOKS / name, 4).cells):
-        if cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide"):
-            slide = page.evaluate(MEASURE, number)
-            excess = slide["height"] - PROJECTOR["height"]
-            if excess > 0:
-                faults.append(f"{excess} px too long, from cell {number}: {cell.source[:40]!r}")
-            if slide["cutOff"]:
-                faults.append(f"Code is too wide, from cell {number}: {cell.source[:40]!r}")
-    assert not faults, "\n".join(faults)
-
-
 def test_arrow_keys_change_the_slide_unless_a_labs_slider_has_the_focus(server, page, present):
     slides = present(write_slides(server, "lab.ipynb", "# A title", LAB, "Try this"), run=True)
     expect(slides.first).to_contain_text("A title")
@@ -215,3 +203,33 @@ def test_arrow_keys_change_the_slide_unless_a_labs_slider_has_the_focus(server, 
     page.keyboard.press("ArrowRight")
     expect(slides.first).to_contain_text("Try this")
     expect(lab).to_be_hidden()
+
+
+@pytest.fixture(scope="class")
+def slide_show(server, page):
+    """One show serves every lesson, since it follows each notebook that is opened."""
+    open_notebook(page, write_slides(server, "title.ipynb", "# A title"))
+    start_deck(page)
+    yield
+    stop_deck(page)
+
+
+@pytest.mark.usefixtures("slide_show")
+class TestLessons:
+    @pytest.mark.parametrize("name", sorted(path.name for path in NOTEBOOKS.glob("*.ipynb")))
+    def test_every_slide_of_a_lesson_fits_a_projector(self, page, name):
+        """It uses the stored outputs. To mend a slide, make a later cell start a new one."""
+        open_notebook(page, name)
+        expect(page.locator(".jp-Deck .jp-deck-mod-onscreen").first).to_be_attached()
+        assert page.evaluate(ON_TOP) == [name]
+        faults = []
+        for number, cell in enumerate(nbformat.read(NOTEBOOKS / name, 4).cells):
+            if cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide"):
+                slide = page.evaluate(MEASURE, number)
+                excess = slide["height"] - PROJECTOR["height"]
+                if excess > 0:
+                    faults.append(f"{excess} px too long, from cell {number}: {cell.source[:40]!r}")
+                if slide["cutOff"]:
+                    faults.append(f"Code is too wide, from cell {number}: {cell.source[:40]!r}")
+        page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+        assert not faults, "\n".join(faults)

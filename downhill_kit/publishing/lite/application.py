@@ -21,6 +21,7 @@ EXTENSIONS = {  # a Python package, and the JupyterLab extension that it install
 INSTALLED = ["comm", "ipykernel", "ipython", "jedi", "micropip", "piplite", "pyodide-kernel"]
 APPS = ["notebooks", "tree", "edit"]  # a notebook, the list of files, and any other file
 DISABLED = [
+    "@jupyter-notebook/application-extension:top",  # It would bring back a lesson's hidden header.
     "@jupyter-notebook/notebook-extension:tab-icon",  # It would change for each frame of a lab.
     "@jupyter-notebook/notebook-extension:kernel-status",  # So would this. The toolbar has another.
     "@jupyter-notebook/notebook-extension:checkpoints",  # Its "Last Checkpoint" is not last save.

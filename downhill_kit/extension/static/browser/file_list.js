@@ -12,8 +12,8 @@ export function guardUploads(contents) {
   const received = new Map(); // path → the chunks so far. A large file comes in several.
 
   contents.save = async (path, options) => {
-    const isUpload = path.endsWith(".ipynb") && "name" in options &&
-      options.format === "base64";
+    // Only an upload has the key, whose value is undefined for a small file.
+    const isUpload = path.endsWith(".ipynb") && "chunk" in options;
     if (!isUpload) return save(path, options);
 
     const { chunk = LAST_CHUNK } = options;

@@ -15,7 +15,7 @@ function uncoverWhenOpen({ currentWidget: panel }) {
 export function setUpPage(app) {
   const { contents } = app.serviceManager;
   readAsAServerDoes(contents);
-  if (document.body.dataset.notebook === "tree") guardUploads(contents);
+  guardUploads(contents);
   app.shell.currentChanged.connect(uncoverWhenOpen);
   app.docRegistry.addWidgetExtension("Editor", {
     createNew: (_, context) => void context.ready.then(() => keepSaved(context, contents)),
