@@ -93,7 +93,7 @@ async function start() {
   const parts = Promise.all([
     fetchLibraries(),
     loadPlainPyodide({
-      indexURL: new URL(".", import.meta.url).href,
+      indexURL: new URL(".", import.meta.url).pathname,
       convertNullToNone: true, // A widget's null must be None, as in any other kernel.
     }),
   ]);

@@ -131,6 +131,7 @@ def test_a_lesson_begun_afresh_in_an_open_tab_is_not_said_to_have_changed(newcom
     tab.page.reload()
     tab.wait_until_ready()
     assert "second_try = 2" in tab.sources()
+    assert "edition" in tab.stored()["metadata"]["downhill"]
     expect(tab.page.locator(".downhill-notice")).to_have_count(0)
 
 

@@ -5,13 +5,18 @@ import { button } from "../dom.js";
 import { addressOf, baseUrl, published } from "../host.js";
 import { showNotice } from "../notices.js";
 import { editionOf } from "../progress.js";
+import { savedNotebooks } from "../storage.js";
 
-// In a notebook that has none, the cells are still those that the learner begins from.
-function noteEdition(model) {
-  const facts = model.getMetadata("downhill");
-  if (facts && !facts.edition) {
-    model.setMetadata("downhill", { ...facts, edition: editionOf(model.toJSON()) });
-  }
+function withEdition(notebook) {
+  return { ...notebook.metadata.downhill, edition: editionOf(notebook) };
+}
+
+// Only the site's own file is known to be unedited. An upload may have begun from any edition.
+async function noteEdition(model, path) {
+  const notebook = model.toJSON();
+  if (!notebook.metadata.downhill || notebook.metadata.downhill.edition) return;
+  const saved = await savedNotebooks(baseUrl);
+  if (!saved.has(path)) model.setMetadata("downhill", withEdition(notebook));
 }
 
 async function fetchPublished(path) {
@@ -22,9 +27,9 @@ async function fetchPublished(path) {
 
 export async function offerCorrection(contents, { model, path }, autosave) {
   const begunFrom = model.getMetadata("downhill")?.edition;
-  noteEdition(model);
+  noteEdition(model, path);
   // Once the learner's copy is renamed or deleted, an open tab loads the published lesson.
-  autosave.reverted.connect(() => noteEdition(model));
+  autosave.reverted.connect(() => noteEdition(model, path));
   if (!begunFrom || !(path in published.notebooks)) return;
 
   const latest = await fetchPublished(path);
@@ -34,6 +39,7 @@ export async function offerCorrection(contents, { model, path }, autosave) {
   async function openNewEdition() {
     const { content: files } = await contents.get("", { content: true });
     if (!files.some((file) => file.path === beside)) {
+      latest.metadata.downhill = withEdition(latest);
       await contents.save(beside, { type: "notebook", format: "json", content: latest });
     }
     await autosave.flush();
