@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Array
 from .cells import UNCALCULATED, normalized
 from .columns import Column, Kind, Reading, date_in_words, folded, spellings_refusal
 from .opening import Mask
@@ -23,7 +21,7 @@ MAX_LEVELS = 30
 UNUSED_LISTED = 30
 FEWEST_COUNTED = 3  # rows, before 1, 2, 3 shows that a column only counts them
 WHOLE_NUMBER = re.compile(r"(\d{1,18})([.,]0{1,2})?")
-ID_TITLE = re.compile(r"|#|id|no\.?|index|row|row ?names?|unnamed: 0|.*[ _]id", re.IGNORECASE)
+ID_TITLE = re.compile(r"(?i:|#|id|no\.?|index|row|row ?names?|unnamed: 0|.*[ _]id)|.*[a-z]I[Dd]")
 QUANTITY_TITLE = re.compile(r"[a-ctx-z]|[xX]\d|(?i:time|age|(year|month|week|day|hour)s?)")
 
 
@@ -109,33 +107,18 @@ def _described(column: Column, usual: list[Column]) -> str:
     return quoted(column.name) + ("" if column in usual else " (row numbers)")
 
 
-@dataclass(frozen=True)
 class Encoder:
     """How a reading becomes columns of X. It is kept, so that new rows are treated the same."""
 
-    name: str
-    kind: Kind
-    style: str | None = None
-    unit: str = ""
-    levels: Sequence[str] = ()  # the words of a column of text
-    keeps_spellings: bool = False
-    first_day: float = 0
-
-    @classmethod
-    def fitted_to(cls, reading: Reading, kept: Mask, spellings: str | None) -> "Encoder":
-        name = reading.column.name
-        if reading.kind is Kind.WORDS:
-            levels = _levels(reading, kept, spellings)
-            return cls(name, Kind.WORDS, levels=levels, keeps_spellings=spellings == "keep")
-        first_day = np.fmin.reduce(reading.values[kept]) if reading.kind is Kind.DATES else 0
-        return cls(name, reading.kind, reading.style, reading.unit, first_day=float(first_day))
-
-    @property
-    def features(self) -> list[str]:
-        """A text column has no indicator for its first level, which the intercept stands for."""
-        if self.kind is Kind.WORDS:
-            return [f"{self.name} = {level}" for level in self.levels[1:]]
-        return [self.name]
+    def __init__(self, fitted: Reading, kept: Mask, spellings: str | None) -> None:
+        self.fitted = fitted
+        self.name = fitted.column.name
+        self.kind = fitted.kind
+        self.keeps_spellings = spellings == "keep"
+        self.levels = _levels(fitted, kept, spellings) if self.kind is Kind.WORDS else []
+        self.first_day = np.fmin.reduce(fitted.values[kept]) if self.kind is Kind.DATES else 0
+        # A text column has no indicator for its first level, which the intercept stands for.
+        self.features = [f"{self.name} = {level}" for level in self.levels[1:]] or [self.name]
 
     def levels_in(self, reading: Reading) -> NDArray[np.integer]:
         """For each cell of a column of text, the place of its level, or -1 if it has none."""
@@ -146,18 +129,19 @@ class Encoder:
         places = [exact.get(word, loose.get(folded(word), -1)) for word in reading.words]
         return np.array(places)[reading.values.astype(int)]
 
-    def encode(self, reading: Reading, kept: Mask) -> NDArray[Any]:
-        """The kept rows, with a column for each feature."""
+    def encode(self, reading: Reading, kept: Mask) -> list[NDArray[Any]]:
+        """For each feature, its values in the kept rows."""
         if self.kind is Kind.WORDS:
-            return self.levels_in(reading)[kept, None] == np.arange(1, len(self.levels))
+            levels = self.levels_in(reading)[kept]
+            return [levels == place for place in range(1, len(self.levels))]
         _refuse_strays(reading, kept)
-        units = {self.unit, reading.unit}
+        units = {self.fitted.unit, reading.unit}
         if len(units) == 2 and ("" not in units or "%" in units):
             raise ValueError(
                 f"Column {self.name!r} has {reading.unit or 'no unit'} here, and had "
-                f"{self.unit or 'no unit'} in the rows that were fitted. Use one unit in both."
+                f"{self.fitted.unit or 'no unit'} in the fitted rows. Use one unit in both."
             )
-        return reading.values[kept, None] - self.first_day
+        return [reading.values[kept] - self.first_day]
 
     def notes(self) -> list[str]:
         if self.kind is Kind.DATES:
@@ -222,17 +206,3 @@ def complete_rows(readings: list[Reading], wanted: Mask) -> tuple[Mask, str]:
     out = readings[0].column.rows.numbers[wanted & ~kept]
     why = f"missing values ({', '.join(counts)})"
     return kept, f"Left out {len(out):,} of {wanted.sum():,} rows for {why}: {some_rows(out)}."
-
-
-def encode_all(
-    encoders: list[Encoder], readings: list[Reading], kept: Mask
-) -> tuple[Array, tuple[str, ...]]:
-    """The kept rows as an array, and the names of its columns."""
-    names = tuple(name for encoder in encoders for name in encoder.features)
-    values = np.empty((np.count_nonzero(kept), len(names)), order="F")
-    start = 0
-    for encoder, reading in zip(encoders, readings, strict=True):
-        stop = start + len(encoder.features)
-        values[:, start:stop] = encoder.encode(reading, kept)
-        start = stop
-    return values, names

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -108,7 +108,7 @@ class Rows:
     def items(self) -> Iterator[tuple[int, Row]]:
         return ((int(number), self[place]) for place, number in enumerate(self.numbers))
 
-    def only(self, which: Mask | slice) -> "Rows":
+    def only(self, which: Mask | slice | list[int]) -> "Rows":
         numbers, widths, starts = self.numbers[which], self.widths[which], self.starts[which]
         return replace(self, numbers=numbers, widths=widths, starts=starts)
 
@@ -181,14 +181,15 @@ def open_text(
     try:
         with path.open(encoding=encoding) as file:
             lines = map(_checked_line, file)
-            head = _first_lines(lines)
-            if head and OTHER_FORMAT.match(head[0]):
+            first = next(lines, "")
+            if OTHER_FORMAT.match(first):
                 raise Unreadable(NOT_A_TABLE)
-            if head and (declared := DECLARED_SEPARATOR.match(head[0])):
-                separator = declared[1]
-                head[0] = "\n"
-            separator = separator or _find_separator(head, expected)
-            rows = Rows.of(_written(_split(chain(head, lines), separator, strict=True)))
+            if declared := DECLARED_SEPARATOR.match(first):
+                separator, first = declared[1], ""
+            ahead, all_lines = tee(chain([first], lines))
+            separator = separator or _find_separator(ahead, expected)
+            del ahead  # or else it would hold every line in memory
+            rows = Rows.of(_written(_split(all_lines, separator, strict=True)))
     except (UnicodeError, LookupError):
         raise _encoding_refusal(f"{path.name} is not in the encoding {encoding!r}.") from None
     finally:
@@ -226,17 +227,6 @@ def _checked_line(line: str) -> str:
     return line.lstrip("\ufeff")
 
 
-def _first_lines(lines: Iterator[str]) -> list[str]:
-    """Comments and empty lines do not count towards their number."""
-    head: list[str] = []
-    wanted = SAMPLE_ROWS
-    while wanted and (line := next(lines, None)) is not None:
-        head.append(line)
-        if line.strip() and not COMMENT.match(line):
-            wanted -= 1
-    return head
-
-
 def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
     if separator.startswith(" "):
         gap = re.compile(rf"[ \t]{{{len(separator)},}}|\t")
@@ -254,9 +244,10 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterat
         ) from None
 
 
-def _find_separator(head: list[str], expected: Expected | None) -> str:
-    lines = [line for line in head if line.strip() and not COMMENT.match(line)][-TRIAL_LINES:]
-    likeliest = max(SEPARATORS, key=lambda separator: _score(lines, separator))
+def _find_separator(lines: Iterable[str], expected: Expected | None) -> str:
+    uncommented = (line for line in lines if line.strip() and not COMMENT.match(line))
+    head = list(islice(uncommented, SAMPLE_ROWS))
+    likeliest = max(SEPARATORS, key=lambda separator: _score(head[-TRIAL_LINES:], separator))
     if expected is None:
         return likeliest
     if not expected.names:

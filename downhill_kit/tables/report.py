@@ -18,8 +18,7 @@ CELL_STYLE = "padding: 0 0.6em; text-align: right; overflow-wrap: normal"
 SCROLL_STYLE = "overflow-x: auto; contain: inline-size"  # A wide table never widens its widget.
 
 FAR = 3  # times the range of the other values
-FAR_AMONG_FEW = 20  # Among doses of 0, 1 and 100, a far value must be farther, and also rare.
-FEW_LEVELS = 4
+FEW_LEVELS = 4  # Among so few, as with doses of 0, 1 and 100, a far value must also be rare.
 RARE_SHARE = 1 / 5
 PILE_SHARE = 1 / 200
 PILE_HEIGHT = 3  # times the commonest of the next few values
@@ -77,6 +76,22 @@ def html_report(title: str, notes: Iterable[str]) -> str:
     return f'<div {NO_MATHS}><b>{escape(title)}</b><ul style="margin: 0.2em 0">{items}</ul></div>'
 
 
+class Reported:
+    """What was read, shown as a title and a list of notes."""
+
+    notes: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n- ".join([self.title, *self.notes])
+
+    def _repr_html_(self) -> str:
+        return html_report(self.title, self.notes)
+
+
 def html_table(names: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     lines = _html_row("th", names) + "".join(_html_row("td", row) for row in rows)
     return f'<div {NO_MATHS} style="{SCROLL_STYLE}"><table>{lines}</table></div>'
@@ -110,10 +125,8 @@ def _first_is_far(levels: Array, counts: NDArray[np.integer]) -> bool:
     if len(levels) < 3:
         return False
     first, second, last = levels[[0, 1, -1]].tolist()
-    if len(levels) > FEW_LEVELS:
-        return abs(second - first) > FAR * abs(last - second)
-    is_rare = counts[0] < RARE_SHARE * counts.sum()
-    return is_rare and abs(second - first) > FAR_AMONG_FEW * abs(last - second)
+    is_unusual = len(levels) > FEW_LEVELS or counts[0] < RARE_SHARE * counts.sum()
+    return is_unusual and abs(second - first) > FAR * abs(last - second)
 
 
 def _first_is_a_pile(counts: NDArray[np.integer]) -> bool:

@@ -14,14 +14,13 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from .block import Block, find_block
 from .cells import EPOCH, MARKS, ORDERS, normalized
-from .columns import Column, Kind, Options, name_columns, read_columns
+from .columns import Column, Kind, Options, Reading, name_columns, read_columns
 from .features import (
     Encoder,
     Pick,
     Picks,
     choose,
     complete_rows,
-    encode_all,
     find_column,
     usual_columns,
 )
@@ -37,7 +36,7 @@ from .opening import (
     open_text,
     open_workbook,
 )
-from .report import Refusal, counted_rows, html_report, html_table, outlier_notes, quoted, some_rows
+from .report import Refusal, Reported, counted_rows, html_table, outlier_notes, quoted, some_rows
 from .table import Table, from_pair, is_frame, is_pair
 from .totals import remove_totals
 
@@ -108,6 +107,16 @@ def _open_file(path: Path, layout: Layout, expected: Expected | None) -> tuple[S
         raise ValueError(f"Cannot read {what}. {error}") from None
 
 
+def _encode(
+    encoders: list[Encoder], readings: list[Reading], kept: Mask
+) -> tuple[Array, tuple[str, ...]]:
+    """The kept rows as an array, and the names of its columns."""
+    pairs = zip(encoders, readings, strict=True)
+    columns = [column for encoder, reading in pairs for column in encoder.encode(reading, kept)]
+    names = tuple(name for encoder in encoders for name in encoder.features)
+    return np.array(columns, dtype=float).T, names
+
+
 class Sheet:
     """The columns of a table. `numeric` names those that are used when none are chosen."""
 
@@ -165,8 +174,8 @@ class Sheet:
         kept, gaps_note = complete_rows(readings, np.ones(len(self.rows), dtype=bool))
         if not kept.any():
             raise ValueError(f"No row of {self.file} is left. {gaps_note} Choose fuller columns.")
-        encoders = [Encoder.fitted_to(reading, kept, spellings) for reading in readings]
-        values, names = encode_all(encoders, readings, kept)
+        encoders = [Encoder(reading, kept, spellings) for reading in readings]
+        values, names = _encode(encoders, readings, kept)
 
         notes = [*self.notes, *choice_notes, gaps_note or "No rows have missing values."]
         notes += [note for reading in readings for note in reading.notes]
@@ -187,15 +196,13 @@ class Sheet:
             rows=rows,
             notes=tuple(notes),
             _sheet=self,
-            _chosen=chosen,
             _encoders=encoders,
             _options=options,
-            _unanswered=readings[0].gaps,
         )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NewRows:
+class NewRows(Reported):
     """Features X with no targets, each row's number in its file, and notes on the reading."""
 
     X: Array
@@ -230,25 +237,17 @@ class NewRows:
     def title(self) -> str:
         return f"{self.file}, {counted_rows(len(self.rows))} to predict"
 
-    def __repr__(self) -> str:
-        return "\n- ".join([self.title, *self.notes])
-
-    def _repr_html_(self) -> str:
-        return html_report(self.title, self.notes)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LoadedTable(Table):
+class LoadedTable(Reported, Table):
     """A Table, with its file's name, each row's number in that file, and notes on the reading."""
 
     file: str
     rows: Integers
     notes: tuple[str, ...]
     _sheet: Sheet
-    _chosen: list[Column]  # the target's column, and then those of the features
-    _encoders: list[Encoder]  # one for each of those
+    _encoders: list[Encoder]  # the target's, and then those of the features
     _options: Options
-    _unanswered: Mask  # the rows of the sheet whose target is empty
 
     def as_target(self, values: ArrayLike) -> list[Any]:
         """Values of y, such as predictions, in the target's own form: numbers, or else dates."""
@@ -277,24 +276,30 @@ class LoadedTable(Table):
         are those of `load_table`, less `spellings`, which stays as it was for this table.
         With no `data`, it gives this file's rows whose target is empty.
         """
+        target, *features = (encoder.fitted for encoder in self._encoders)
         if data is None:
-            return self._new_rows(self._sheet, self._chosen[1:], self._options, self._unanswered)
+            return self._new_rows(self._sheet, features, target.gaps)
         options = _options(decimal, dates, missing, self._options.spellings or "keep")
         if missing is None:
             options = replace(options, missing=self._options.missing)
-        titles = [column.title for column in self._chosen[1:] if column.title]
+        titles = [fitted.column.title for fitted in features if fitted.column.title]
         levels = (normalized(level) for encoder in self._encoders for level in encoder.levels)
         expected = Expected(titles, self._sheet.source.separator, frozenset(levels))
         sheet = Sheet(data, Layout(**layout), expected)
-        every_row = np.ones(len(sheet.rows), dtype=bool)
-        new = self._new_rows(sheet, self._features_in(sheet), options, every_row, sheet.notes)
+        is_same_form = sheet.source.separator == expected.separator
+        kinds, styles = {}, {}
+        for column, fitted in zip(self._features_in(sheet), features, strict=True):
+            kinds[column] = fitted.kind
+            styles[column] = fitted.style if is_same_form or fitted.kind is Kind.DATES else None
+        readings = read_columns(kinds, options, sheet.source.separator, sheet.columns, styles)
+        new = self._new_rows(sheet, readings, np.ones(len(sheet.rows), dtype=bool), sheet.notes)
         if not len(new.rows):
             raise ValueError(f"No row of {sheet.file} can be predicted. {' '.join(new.notes)}")
         return new
 
     def _features_in(self, sheet: Sheet) -> list[Column]:
         """Another sheet's columns for the features: by name, or by position if they had none."""
-        target, *features = self._chosen
+        target, *features = (encoder.fitted.column for encoder in self._encoders)
         if all(column.title for column in features):
             return [sheet.column(column.name) for column in features]
         own = list(self._sheet.columns)
@@ -308,26 +313,12 @@ class LoadedTable(Table):
         return [sheet.columns[own.index(column)] for column in features]
 
     def _new_rows(
-        self,
-        sheet: Sheet,
-        columns: list[Column],
-        options: Options,
-        wanted: Mask,
-        notes: Sequence[str] = (),
+        self, sheet: Sheet, readings: list[Reading], wanted: Mask, notes: Sequence[str] = ()
     ) -> NewRows:
-        encoders = dict(zip(columns, self._encoders[1:], strict=True))
-        separator = sheet.source.separator
-        is_same_form = separator == self._sheet.source.separator
-        kinds = {column: encoder.kind for column, encoder in encoders.items()}
-        styles = {
-            column: encoder.style
-            for column, encoder in encoders.items()
-            if is_same_form or encoder.kind is Kind.DATES
-        }
-        readings = read_columns(kinds, options, separator, sheet.columns, styles)
+        encoders = self._encoders[1:]
         kept, gaps_note = complete_rows(readings, wanted)
         notes = [*notes, gaps_note, *(note for reading in readings for note in reading.notes)]
-        for encoder, reading in zip(encoders.values(), readings, strict=True):
+        for encoder, reading in zip(encoders, readings, strict=True):
             if encoder.kind is not Kind.WORDS:
                 continue
             unknown = kept & (encoder.levels_in(reading) < 0)
@@ -338,23 +329,18 @@ class LoadedTable(Table):
                     f"Left out {some_rows(sheet.rows[unknown])}, where {encoder.name!r} is "
                     f"{quoted(*words)}. The fit knows only {quoted(*encoder.levels)}."
                 )
-        X, features = encode_all(list(encoders.values()), readings, kept)
+        X, features = _encode(encoders, readings, kept)
         dates = {
-            encoder.name: sheet.columns.index(column)
-            for column, encoder in encoders.items()
+            encoder.name: sheet.columns.index(reading.column)
+            for encoder, reading in zip(encoders, readings, strict=True)
             if encoder.kind is Kind.DATES
         }
         said = tuple(filter(None, notes)) if wanted.any() else ()
         return NewRows(X, features, sheet.file, sheet.rows[kept], said, sheet.names, dates, sheet)
 
-    def _title(self) -> str:
-        return f"{self.file}, {super().__repr__()}"
-
-    def __repr__(self) -> str:
-        return "\n- ".join([self._title(), *self.notes])
-
-    def _repr_html_(self) -> str:
-        return html_report(self._title(), self.notes)
+    @property
+    def title(self) -> str:
+        return f"{self.file}, {Table.__repr__(self)}"
 
 
 def read_sheet(

@@ -8,11 +8,12 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
+from itertools import filterfalse
 from math import isclose, isnan
 
 import numpy as np
 
-from ..arrays import Array
 from .block import Block
 from .cells import MARKS, form_of, is_value, is_word, normalized, value_of
 from .opening import Rows
@@ -29,7 +30,6 @@ ANY_LABEL = re.compile(rf"total|sum|{MEAN}|all\b|world")  # to pass quickly over
 NOT_ZERO = re.compile("[1-9]")
 
 SUM_TOLERANCE = 1e-3  # The rounding of the cells above builds up in a sum.
-MEAN_TOLERANCE = 1e-9
 HALF_A_UNIT = 0.501  # of a cell's last digit
 RARE_SHARE = 1 / 200  # of the rows
 FEWEST_FOR_UNLABELLED = 3  # Among fewer rows, one is too often the sum of the others by chance.
@@ -69,7 +69,7 @@ def _find_totals(rows: Rows, categories: Collection[str]) -> tuple[list[int], li
     for label, places in places_by_label.items():
         way = "mean" if MEAN_LABEL.fullmatch(label) else "sum"
         at_foot = foot.issuperset(places)
-        if all(sums.adds_up(place, way) for place in places):
+        if all(sums.adds_up(place, way, "mean") for place in places):  # A total may give means too.
             sure.update(places)
             continue
         if way == "mean":
@@ -125,7 +125,7 @@ def _unlabelled_sums(rows: Rows, not_data: set[int]) -> list[int]:
         candidates.append([last])
     for places in filter(None, candidates):
         sums = Sums(rows, not_data={*places, *not_data})
-        if all(map(sums.is_all_sums, places)):
+        if all(sums.adds_up(place, "sum") and sums.has_a_sum(place) for place in places):
             return places
     return []
 
@@ -135,13 +135,15 @@ class Sums:
 
     def __init__(self, rows: Rows, not_data: set[int]) -> None:
         self._rows = rows
-        self._not_data = list(not_data)
+        self._not_data = not_data
         self._stops = sorted({-1, *not_data, len(rows)})  # A group lies between two of these.
-        self._running: dict[tuple[int, str], tuple[Array, Array]] = {}
+        self._summary = cache(
+            self._sum_and_count
+        )  # Each subtotal is tried against the whole table.
 
-    def adds_up(self, place: int, way: str) -> bool:
-        """Whether its numbers all agree with one group. Beside sums, a total may give a mean."""
-        allowed = {way, "mean"}
+    def adds_up(self, place: int, way: str, *other_ways: str) -> bool:
+        """Whether its numbers all agree with one group: one at least in `way`."""
+        allowed = {way, *other_ways}
         numbers = self._numbers(place).items()
         for group in self._groups(place, way):
             found = [self._ways(column, cell, group) for column, cell in numbers]
@@ -156,13 +158,6 @@ class Sums:
             for column, cell in self._numbers(place).items()
             for group in self._groups(place, "sum")
         )
-
-    def is_all_sums(self, place: int) -> bool:
-        numbers = self._numbers(place).items()
-        return any(
-            all("sum" in self._ways(column, cell, group) for column, cell in numbers)
-            for group in self._groups(place, "sum")
-        ) and self.has_a_sum(place)
 
     def _numbers(self, place: int) -> dict[int, str]:
         cells = enumerate(self._rows[place])
@@ -184,27 +179,19 @@ class Sums:
             claim = value_of(cell, mark)
             if isnan(claim):
                 continue
-            totals, counts = self._running_totals(column, mark)
-            total = float(totals[group.stop]) - float(totals[group.start])
-            count = counts[group.stop] - counts[group.start]
+            total, count = self._summary(column, mark, group)
+            if count < 2:
+                continue
             decimals = sum(map(str.isdigit, cell.partition(mark)[2]))
             rounding = HALF_A_UNIT * 0.1**decimals
-            if count > 1 and isclose(claim, total, rel_tol=SUM_TOLERANCE, abs_tol=rounding):
+            if isclose(claim, total, rel_tol=SUM_TOLERANCE, abs_tol=rounding):
                 ways.add("sum")
-            if count > 1 and isclose(
-                claim, total / count, rel_tol=MEAN_TOLERANCE, abs_tol=rounding
-            ):
+            if isclose(claim, total / count, abs_tol=rounding):
                 ways.add("mean")
         return ways
 
-    def _running_totals(self, column: int, mark: str) -> tuple[Array, Array]:
-        """The sum and the count of the column's numbers that come before each place."""
-        if (column, mark) not in self._running:
-            values = np.fromiter(
-                (value_of(cell, mark) for cell in self._rows.column(column)), float
-            )
-            values[self._not_data] = np.nan
-            values = np.append(np.nan, values)
-            with np.errstate(all="ignore"):
-                self._running[column, mark] = np.nancumsum(values), np.cumsum(~np.isnan(values))
-        return self._running[column, mark]
+    def _sum_and_count(self, column: int, mark: str, group: range) -> tuple[float, int]:
+        places = [place for place in group if place not in self._not_data]
+        values = (value_of(cell, mark) for cell in self._rows.only(places).column(column))
+        numbers = list(filterfalse(isnan, values))
+        return sum(numbers), len(numbers)

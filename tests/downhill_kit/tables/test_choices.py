@@ -183,3 +183,11 @@ def test_rows_shuffled_with_the_same_seed_are_still_held_out_at_random(seed):
 def test_row_numbers_that_are_written_with_a_point_are_left_out(write, title):
     path = write(f"{title},age,price\n1.0,32,37.9\n2.0,19,42.2\n3.0,13,47.3\n")
     assert load_table(path).features == ("age",)
+
+
+@pytest.mark.parametrize(
+    ("title", "is_id"), [("StudentID", True), ("userId", True), ("Paid", False), ("COVID", False)]
+)
+def test_a_title_that_ends_in_the_word_id_needs_no_space_before_it(write, title, is_id):
+    table = load_table(write(f"{title},hours,mark\n1001,5,67\n1007,8,80\n1003,2,45\n"))
+    assert table.features == (("hours",) if is_id else (title, "hours"))

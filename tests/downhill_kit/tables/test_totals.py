@@ -117,3 +117,8 @@ def test_a_subtotal_with_a_year_beside_its_sums_is_refused_until_settled(write):
 def test_a_middle_grade_that_happens_to_be_the_mean_is_data(write):
     path = write("grade,area,y\nPoor,1000,10\nAverage,1500,20\nGood,2000,30\n")
     assert load_table(path).y.tolist() == [10, 20, 30]
+
+
+def test_a_last_row_with_one_sum_among_rounded_means_is_data(write):
+    path = write("n,x,ok,y\n0,1.5,yes,3\n1,2.5,no,5\n2,4,yes,9\n3,3,no,6\n")
+    assert load_table(path).y.tolist() == [3, 5, 9, 6]
