@@ -43,7 +43,7 @@ from .cells import (
     value_of,
 )
 from .opening import SAMPLE_ROWS, Mask, Rows
-from .report import FAR, Choice, Refusal, quoted, some_rows
+from .report import Choice, Refusal, first_is_far, quoted, some_rows
 
 COMPACT_SHARE = 0.9  # of cells such as 20240130, before they are dates. The rest are then slips.
 DAYS_IN_FIFTY_YEARS = 18_262
@@ -402,14 +402,13 @@ def _refuse_sentinels(readings: Iterable[Reading]) -> None:
 
 def _sentinels(values: Array) -> list[float]:
     """The smallest or largest value, if it is all nines and unlike the others."""
-    codes = []
-    for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
-        others = values[np.isfinite(values) & (values != end)]
-        if not SENTINEL.fullmatch(f"{end:.15g}") or not len(others):
-            continue
-        is_outermost = (end < 0) == (end < others.min())
-        is_only_negative = end < 0 <= others.min()
-        is_far = np.abs(others - end).min() > FAR * np.ptp(others) > 0
-        if is_outermost and (is_only_negative or is_far):
-            codes.append(int(end) if end.is_integer() else float(end))
-    return codes
+    rising = np.unique(values[np.isfinite(values)])
+    if len(rising) < 2:
+        return []
+    ends = []
+    if rising[0] < 0 and (rising[1] >= 0 or first_is_far(rising)):
+        ends.append(float(rising[0]))
+    if rising[-1] > 0 and first_is_far(rising[::-1]):
+        ends.append(float(rising[-1]))
+    codes = [end for end in ends if SENTINEL.fullmatch(f"{end:.15g}")]
+    return [int(code) if code.is_integer() else code for code in codes]

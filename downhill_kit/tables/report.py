@@ -107,7 +107,8 @@ def outlier_notes(name: str, values: Array, rows: NDArray[np.integer]) -> list[s
     notes = []
     rising, uses = np.unique(values, return_counts=True)
     for end, levels, counts in (("smallest", rising, uses), ("largest", rising[::-1], uses[::-1])):
-        if _first_is_far(levels, counts):
+        is_unusual = len(levels) > FEW_LEVELS or counts[0] < RARE_SHARE * len(values)
+        if is_unusual and first_is_far(levels):
             far_rows = some_rows(rows[values == levels[0]])
             where = f"far from all the rest, in {far_rows}. If that is a slip"
         elif _first_is_a_pile(counts):
@@ -121,12 +122,12 @@ def outlier_notes(name: str, values: Array, rows: NDArray[np.integer]) -> list[s
     return notes
 
 
-def _first_is_far(levels: Array, counts: NDArray[np.integer]) -> bool:
+def first_is_far(levels: Array) -> bool:
+    """Whether the first of some different values, in order, is far from all the others."""
     if len(levels) < 3:
         return False
     first, second, last = levels[[0, 1, -1]].tolist()
-    is_unusual = len(levels) > FEW_LEVELS or counts[0] < RARE_SHARE * counts.sum()
-    return is_unusual and abs(second - first) > FAR * abs(last - second)
+    return abs(second - first) > FAR * abs(last - second)
 
 
 def _first_is_a_pile(counts: NDArray[np.integer]) -> bool:
