@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from inspect import unwrap
 from typing import Any
 
 ENDINGS = ("show", "close", "clf")  # pyplot's ways to be done with a picture
@@ -19,7 +20,9 @@ def held_figures() -> Iterator[list[Any]]:
 
     already_open = pyplot.get_fignums()
     finished = set(already_open)  # the figures that nothing more may be drawn on
-    real = {name: getattr(pyplot, name) for name in ("gcf", *ENDINGS)}
+    before = {name: getattr(pyplot, name) for name in ("gcf", "figure", *ENDINGS)}
+    # A lab refuses pyplot while it draws, but a learner's function in it may still plot.
+    real = {name: unwrap(function) for name, function in before.items()}
 
     def current_figure() -> Any:
         """Such functions as plt.plot ask plt.gcf() where to draw."""
@@ -29,12 +32,12 @@ def held_figures() -> Iterator[list[Any]]:
     def finish(*arguments: Any, **keywords: Any) -> None:
         finished.update(pyplot.get_fignums())
 
-    vars(pyplot).update(dict.fromkeys(ENDINGS, finish), gcf=current_figure)
+    vars(pyplot).update(dict.fromkeys(ENDINGS, finish), gcf=current_figure, figure=real["figure"])
     try:
         yield figures
     finally:
-        vars(pyplot).update(real)
+        vars(pyplot).update(before)
         for number in pyplot.get_fignums():
             if number not in already_open:
-                figures.append(pyplot.figure(number))
+                figures.append(real["figure"](number))
                 pyplot.close(number)

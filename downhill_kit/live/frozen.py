@@ -3,8 +3,10 @@
 Each refusal is raised by the call that is at fault, so that its traceback has the author's line.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -13,6 +15,7 @@ from matplotlib.figure import Figure
 
 CLEARING = "draw() cannot clear the axes. It need not: what it adds is removed after each frame."
 NEW_AXES = "draw() cannot add axes or a colorbar. Make them once, before draw()."
+PYPLOT = "draw() cannot use pyplot. Call the methods of the axes: ax.plot, and not plt.plot."
 CHANGED_AXES = (
     "draw() changed the axes, which are drawn only once. Give them limits, ticks and a view that "
     "suit every frame."
@@ -30,6 +33,26 @@ SET_UP_METHODS = [
     *(f"set_{axis}{part}" for axis in "xyz" for part in ("lim", "scale", "ticks", "ticklabels")),
     *("set_aspect", "set_facecolor", "grid", "view_init"),
 ]
+
+
+def _refusing(function: Callable[..., Any]) -> Callable[..., None]:
+    @wraps(function)
+    def refuse(*_arguments: Any, **_keywords: Any) -> None:
+        raise ValueError(PYPLOT)
+
+    return refuse
+
+
+@contextmanager
+def _pyplot_refused() -> Iterator[None]:
+    """pyplot would draw on a figure of its own, unseen. It gets one by `gcf` or `figure`."""
+    names = vars(sys.modules["matplotlib.pyplot"]) if "matplotlib.pyplot" in sys.modules else {}
+    originals = {name: names[name] for name in ("gcf", "figure") if name in names}
+    names.update({name: _refusing(function) for name, function in originals.items()})
+    try:
+        yield
+    finally:
+        names.update(originals)
 
 
 class FrozenFigure:
@@ -72,6 +95,7 @@ class FrozenFigure:
     def drawing(self) -> Iterator[None]:
         self._is_drawing = True
         try:
-            yield
+            with _pyplot_refused():
+                yield
         finally:
             self._is_drawing = False

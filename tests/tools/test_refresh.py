@@ -89,7 +89,8 @@ def test_every_lesson_is_stored_as_refresh_leaves_it(root, subtests):
             tidied = copy.deepcopy(stored)
             refresh.tidy(tidied)
             # nbval compares nothing in a cell that has no execution count.
-            counts = [cell.execution_count for cell in stored.cells if cell.cell_type == "code"]
+            code = [cell for cell in stored.cells if cell.cell_type == "code" and cell.source]
+            counts = [cell.execution_count for cell in code]
             in_order = counts == list(range(1, len(counts) + 1))
             if not (in_order and stored == tidied):
                 pytest.fail(f"Run: python run.py refresh notebooks/{path.name}")

@@ -220,6 +220,8 @@ def test_a_line_is_drawn_where_its_data_says(n):
         (lambda ax, n: n > 10 and ax.clear(), "cannot clear", "ax.clear()"),
         (lambda ax, n: n > 10 and ax.twinx(), "cannot add axes", "twinx"),
         (lambda ax, n: n > 10 and ax.figure.colorbar(ax.scatter(1, 1)), "a colorbar", "scatter"),
+        (lambda ax, n: n > 10 and pyplot.plot([1]), "cannot use pyplot", "pyplot.plot"),
+        (lambda ax, n: n > 10 and pyplot.subplots(), "cannot use pyplot", "pyplot.subplots"),
         (lambda ax, n: n > 10 and ax.plot([1], [1, 2]), "same first dimension", "ax.plot"),
     ],
 )

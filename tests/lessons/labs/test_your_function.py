@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 import pytest
+from matplotlib import pyplot
 
 from downhill_kit.checking import guarded
 from downhill_kit.drawing import PATH
@@ -311,3 +312,13 @@ def test_a_cost_that_is_off_the_chart_is_pointed_to():
 def test_the_revealed_limit_is_not_passed_off_as_that_of_the_learners_step():
     lab = LABS["learning_rate"](step=lambda X, y, t, alpha: maths.step(X, y, t, 50 * alpha))
     assert "for a correct step" in lab.frame(alpha=0.01, reveal=True).caption
+
+
+def test_a_learners_function_may_use_pyplot_in_a_lab_and_leaves_no_figure():
+    def cost(X, y, theta):
+        pyplot.figure()
+        pyplot.plot(y)
+        return maths.cost(X, y, theta)
+
+    assert "passes its check" in labs.fit_a_line(cost=cost).frame().caption
+    assert not pyplot.get_fignums()
