@@ -54,6 +54,7 @@ SENTINEL = re.compile(r"(-9{2,7}|9{3,7})(\.9+)?")  # the usual codes for "not me
 class Kind(Enum):
     NUMBERS = "numbers"
     MEASURES = "numbers with a unit in each cell"
+    ASIDE = "a few numbers beside the table"
     DATES = "dates"
     WORDS = "text"
     NOTHING = "empty"
@@ -131,6 +132,9 @@ def name_columns(block: Block) -> list[Column]:
         other_names = [*_cells_at(place, block.over + block.under), numbered]
         sample = list(islice(filterfalse(is_gap, block.rows.column(place)), SAMPLE_ROWS))
         kind = _kind_of(sample)
+        is_sparse = 2 * len(sample) < min(len(block.rows), SAMPLE_ROWS)
+        if kind is Kind.NUMBERS and is_sparse and not title and any(block.titles):
+            kind = Kind.ASIDE  # such as a slope that was worked out in the spreadsheet
         columns.append(Column(name, title, other_names, block.rows, place, sample, kind))
     return columns
 

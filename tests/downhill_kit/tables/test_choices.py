@@ -191,3 +191,11 @@ def test_row_numbers_that_are_written_with_a_point_are_left_out(write, title):
 def test_a_title_that_ends_in_the_word_id_needs_no_space_before_it(write, title, is_id):
     table = load_table(write(f"{title},hours,mark\n1001,5,67\n1007,8,80\n1003,2,45\n"))
     assert table.features == (("hours",) if is_id else (title, "hours"))
+
+
+def test_a_calculation_beside_the_table_is_used_only_if_it_is_chosen(write):
+    path = write("x,y,,\n1,2,,\n2,4,slope,2.05\n3,6,intercept,0.1\n4,8,,\n5,9,,\n")
+    table = load_table(path)
+    assert (table.features, table.y.tolist()) == (("x",), [2, 4, 6, 8, 9])
+    assert "'column 3' (a few numbers beside the table)" in repr(table)
+    assert load_table(path, 3, "x").y.tolist() == [2.05, 0.1]
