@@ -52,16 +52,16 @@ def main() -> int:
                 result = fit(X, y, method)
                 time = seconds(partial(fit, X, y, method))
                 ratio = time / peer
-                verdict = ""
+                outcome = ""
                 if m == SIZES[-1] and method in TARGETS:
                     if ratio <= TARGETS[method]:
-                        verdict = f"{TARGETS[method]}: met"
+                        outcome = f"{TARGETS[method]}: met"
                     else:
-                        verdict = f"{TARGETS[method]}: MISSED"
+                        outcome = f"{TARGETS[method]}: MISSED"
                         missed += 1
                 print(
                     f"| {kind} | {m:,} | {method} | {1000 * time:.1f} | {ratio:.2f} "
-                    f"| {result.status} | {result.steps:,} | {verdict} |"
+                    f"| {result.status} | {result.steps:,} | {outcome} |"
                 )
     return missed
 

@@ -1,4 +1,4 @@
-"""A stand-in for a learner, who moves a lab at random and at a person's pace."""
+"""A simulated learner, who moves a lab at random and at a person's pace."""
 
 import math
 import random

@@ -178,13 +178,13 @@ def row(*cells):
     print("|", " | ".join(texts), "|", flush=True)
 
 
-def verdict(met):
+def met_or_missed(met):
     return "met" if met else "**missed**"
 
 
 def at_most(value, limit):
-    return f"{value:,.{1 if limit > 6 else 2}f} (at most {limit}: {verdict(value <= limit)})"
+    return f"{value:,.{1 if limit > 6 else 2}f} (at most {limit}: {met_or_missed(value <= limit)})"
 
 
 def at_least(value, limit):
-    return f"{value:,.1f} (at least {limit}: {verdict(value >= limit)})"
+    return f"{value:,.1f} (at least {limit}: {met_or_missed(value >= limit)})"

@@ -43,13 +43,13 @@ def main(arguments: list[str]) -> None:
         for python in PYTHONS:
             why = obstacle(requirements, platform, python)
             if why is None:
-                verdict = "wheels alone"
+                outcome = "wheels alone"
             elif (platform, python) in OUT_OF_REACH:
-                verdict = f"no, as expected: {OUT_OF_REACH[platform, python]}"
+                outcome = f"no, as expected: {OUT_OF_REACH[platform, python]}"
             else:
-                verdict = f"FAILED\n{why}"
+                outcome = f"FAILED\n{why}"
                 failures += 1
-            print(f"{platform}, Python {python}: {verdict}", flush=True)
+            print(f"{platform}, Python {python}: {outcome}", flush=True)
     if failures:
         sys.exit(f"{failures} of these cannot be installed from wheels alone.")
 

@@ -1,4 +1,4 @@
-"""The three methods. Each yields ever better guesses at the scaled theta, with the steps taken."""
+"""The three methods. Each yields ever better estimates of the scaled theta, with its steps."""
 
 from collections.abc import Iterator
 from decimal import Context, Decimal, localcontext

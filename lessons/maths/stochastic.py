@@ -67,8 +67,8 @@ def stochastic_descent(
 def anchored_slope(X: Array, rows: Iterator[Rows], anchor: Array, grad: Array) -> Slope:
     """A stochastic slope whose noise fades near `anchor`, where the true gradient is `grad`.
 
-    The batch guesses only how the gradient has changed since the anchor. This is SVRG (Johnson and
-    Zhang, 2013).
+    The batch estimates only how the gradient has changed since the anchor. This is SVRG
+    (Johnson and Zhang, 2013).
     """
     change = stochastic_slope(X, np.zeros(len(X)), rows)
     return lambda theta: grad + change(theta - anchor)

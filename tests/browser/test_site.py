@@ -297,10 +297,10 @@ def test_the_front_page_has_a_live_lab_on_its_first_screen_and_a_picture_for_a_l
     expect(page.locator("[data-lesson='00_trials'] .leading svg").first).to_be_visible()
 
 
-def with_checks(*verdicts):
-    """A notebook that has a check for each verdict."""
+def with_checks(*results):
+    """A notebook that has a check for each result."""
     cells = []
-    for number, passed in enumerate(verdicts):
+    for number, passed in enumerate(results):
         metadata = {"check": {"name": f"f{number}", "attempted": True, "passed": passed}}
         output = new_output("execute_result", {"text/plain": ""}, metadata=metadata)
         cells.append(new_code_cell(f"check('f{number}')", outputs=[output]))

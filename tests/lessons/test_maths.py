@@ -215,9 +215,9 @@ def test_mini_batch_slopes_over_an_epoch_average_to_the_gradient():
     anchor, rows = np.ones(4), maths.batches(40, 8, seed=0)
     anchored = maths.anchored_slope(X, rows, anchor, maths.gradient(X, y, anchor))
     for slope in maths.stochastic_slope(X, y, rows), anchored:
-        guesses = [slope(theta) for _ in range(5)]
-        assert np.ptp(guesses, axis=0).min() > 0.01
-        assert_allclose(np.mean(guesses, axis=0), maths.gradient(X, y, theta))
+        estimates = [slope(theta) for _ in range(5)]
+        assert np.ptp(estimates, axis=0).min() > 0.01
+        assert_allclose(np.mean(estimates, axis=0), maths.gradient(X, y, theta))
     assert_allclose(anchored(anchor), maths.gradient(X, y, anchor))
 
 

@@ -119,7 +119,7 @@ def test_with_the_first_alpha_every_start_heads_for_the_star(start):
 
 
 @pytest.mark.parametrize("scaled", [True, False])
-def test_the_descent_labs_verdict_is_true_at_every_alpha_and_theta_never_overflows(scaled):
+def test_the_descent_labs_caption_is_true_at_every_alpha_and_theta_never_overflows(scaled):
     X = Z if scaled else maths.with_ones(MASS)
     for alpha in stops("logistic_descent", "alpha")[::10]:
         said = caption("logistic_descent", "From zeros", alpha=alpha, scaled=scaled, steps=12)

@@ -11,7 +11,7 @@ from ...maths import Array
 from .cost_map import LEVEL_LINE, UNDER_EVERYTHING, round_height
 
 LEVELS = 10
-CROWDING = 1.7  # This power puts more of the levels low down, where the hollows are.
+CROWDING = 1.7  # This power puts more of the levels low down, where the minima are.
 DEEPEST_SHADE = 0.5
 PALEST_SHADE = 0.05
 LABEL_SPAN = 4  # points of a contour, to each side of a label

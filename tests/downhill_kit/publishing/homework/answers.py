@@ -21,9 +21,9 @@ class Answer(NamedTuple):
 def written(head, *bodies):
     """A function's answers: untouched, and then each (body, points, cause)."""
     answers = [Answer(None, 0)]
-    for body, *verdict in bodies:
+    for body, *expected in bodies:
         lines = [f"def {head}:", *(f"    {line}" for line in body.strip("\n").splitlines())]
-        answers.append(Answer("\n".join(lines), *verdict))
+        answers.append(Answer("\n".join(lines), *expected))
     return answers
 
 

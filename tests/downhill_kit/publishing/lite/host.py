@@ -8,13 +8,13 @@ from threading import Thread
 
 from tests import ROOT
 
-STAND_IN = ROOT.parent / "shared" / "pyodide"
+LOCAL_COPY = ROOT.parent / "shared" / "pyodide"
 
 
 def pyodide_source():
-    """The folder or URL in DOWNHILL_PYODIDE, or the stand-in, or None for Pyodide's own."""
-    if STAND_IN.is_dir():
-        return os.environ.get("DOWNHILL_PYODIDE", str(STAND_IN))
+    """The folder or URL in DOWNHILL_PYODIDE, or a local copy, or None for Pyodide's own."""
+    if LOCAL_COPY.is_dir():
+        return os.environ.get("DOWNHILL_PYODIDE", str(LOCAL_COPY))
     return os.environ.get("DOWNHILL_PYODIDE")
 
 
