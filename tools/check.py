@@ -8,7 +8,8 @@ import sysconfig
 from .environment import ROOT
 
 # A notebook's cells share a kernel, so each file must go whole to one worker.
-PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+# The slow files, in tests/browser, come first, so that no worker is left with one at the end.
+PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
 JAVASCRIPT_CHECKS = {"deno lint": ["deno", "lint"], "deno fmt": ["deno", "fmt", "--check"]}
 
 
@@ -21,7 +22,8 @@ def main(arguments: list[str]) -> None:
     checks["mypy"] = ["mypy"]
     checks["pytest"] = ["pytest", "-ra", "--nbval", *PARALLEL, *arguments]
 
-    variables = os.environ | {"DENO_NO_UPDATE_CHECK": "1"}
+    # Each core has a worker already, so more threads for numpy would only spin.
+    variables = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "OPENBLAS_NUM_THREADS": "1"}
     failed = []
     for name, command in checks.items():
         print(f"\n== {name}", flush=True)

@@ -47,7 +47,7 @@ def _refusing(function: Callable[..., Any]) -> Callable[..., None]:
 def _pyplot_refused() -> Iterator[None]:
     """pyplot would draw on a figure of its own, unseen. It gets one by `gcf` or `figure`."""
     names = vars(sys.modules["matplotlib.pyplot"]) if "matplotlib.pyplot" in sys.modules else {}
-    originals = {name: names[name] for name in ("gcf", "figure") if name in names}
+    originals: dict[str, Any] = {name: names[name] for name in ("gcf", "figure") if name in names}
     names.update({name: _refusing(function) for name, function in originals.items()})
     try:
         yield

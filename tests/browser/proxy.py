@@ -67,9 +67,11 @@ class Proxy:
 
     def close(self):
         async def finish():
-            self._server.close()
+            # A server that closes while it accepts a connection leaves that one open.
+            self._loop.remove_reader(self._server.sockets[0].fileno())
             while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
                 await asyncio.wait(tasks)  # A connection accepted just now starts another.
+            self._server.close()
 
         self.cut()
         self._run(finish())

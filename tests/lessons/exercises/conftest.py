@@ -36,7 +36,9 @@ LEFT_BY_EARLIER_CELLS = {
 
 @pytest.fixture(scope="module")
 def shell():
-    yield InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    yield shell
+    shell.restore_sys_module_state()  # It has taken the place of __main__.
     InteractiveShell.clear_instance()
 
 
