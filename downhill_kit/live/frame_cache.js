@@ -136,9 +136,7 @@ export function frameCache(spec, view, kernel, getPointer) {
     if (isSliding) prefetch(() => stillInTime(pointer), DRAG_BATCH_MS, roomMs + DRAG_BATCH_MS);
 
     const before = [...requests.values()].filter(({ isPrefetch }) => isSliding || !isPrefetch);
-    // In a drag in the picture, the next request is already waiting when the kernel ends a frame.
-    const allowedMs = pointer?.dragging === "picture" ? roomMs + MOVE_MS : roomMs;
-    if (isMissing(wanted) && workIn(before) <= allowedMs) send([wanted], { isPrefetch: false });
+    if (isMissing(wanted) && workIn(before) <= roomMs) send([wanted], { isPrefetch: false });
     if (!pointer) return;
 
     prefetch(() => nextInput(spec, wanted, pointer), BATCH_MS, roomMs);

@@ -59,7 +59,7 @@ def notebook(shared_notebook):
     assert not shared_notebook.errors
 
 
-@pytest.fixture(scope="session", params=["Firefox", "WebKit"])
+@pytest.fixture(scope="module", params=["Firefox", "WebKit"])
 def window(request, tmp_path_factory):
     """A window of each browser that is not Chromium."""
     folder = tmp_path_factory.mktemp(request.param)

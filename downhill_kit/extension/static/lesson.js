@@ -22,14 +22,14 @@ function ignoreKernelsMetadata(model) {
   });
 }
 
-// Progress is read from the saved notebook, so a new verdict is saved at once.
+// Progress is read from the saved notebook, so a new result is saved at once.
 function saveVerdicts(model, runner, save) {
-  const verdictsNow = () => JSON.stringify(exercisesOf(model.toJSON()));
-  let saved = verdictsNow();
+  const resultsNow = () => JSON.stringify(exercisesOf(model.toJSON()));
+  let saved = resultsNow();
   runner.cellEnded.connect(() => {
-    const verdicts = verdictsNow();
-    if (verdicts !== saved) save();
-    saved = verdicts;
+    const results = resultsNow();
+    if (results !== saved) save();
+    saved = results;
   });
 }
 

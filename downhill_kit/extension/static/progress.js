@@ -25,7 +25,7 @@ export function isExercise(cell) {
 }
 
 function hasPassed(output) {
-  // Release 0.4.0 stored the verdict in words alone.
+  // Release 0.4.0 stored the result in words alone.
   return output.metadata.check.passed ??
     /^\w+: passed\./.test(joined(output.data["text/plain"]));
 }

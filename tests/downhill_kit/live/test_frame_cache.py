@@ -39,13 +39,6 @@ def test_a_steady_drag_shows_most_of_what_the_kernel_and_the_screen_allow(frame_
     assert len(pictures) > 2 / 3 * possible
 
 
-def test_a_drag_in_the_picture_shows_every_move_if_the_kernel_can_keep_up():
-    """A frame and its round trip take longer than a move, so requests must overlap."""
-    moves = 60
-    seen = stops_seen(range(moves + 1), frame_ms=14, trip_ms=10, dragging="picture")
-    assert len(set(seen)) >= moves - 1
-
-
 @pytest.mark.parametrize("frame_ms", [5, 25, 60])
 def test_a_handle_that_is_held_still_gets_its_own_picture_before_the_rest_are_drawn(frame_ms):
     path = [0, 2, 4, 6, 9, 11, 14, 17, 19]
