@@ -9,7 +9,7 @@ globalThis.clearTimeout = () => {};
 
 // The stop that is on screen at the end of each screen frame, as the pointer visits `path` and
 // then rests there. The browser's clock ticks once every `tickMs`.
-globalThis.simulatedDrag = ({ stopCount, path, restFrames, frameMs, tripMs, tickMs, dragging }) => {
+globalThis.simulatedDrag = ({ stopCount, path, restFrames, frameMs, tripMs, tickMs }) => {
   performance.now = () => tickMs * Math.floor(now / tickMs);
   const stops = [...Array(stopCount).keys()];
   const spec = { controls: [{ name: "a", stops, first: path[0], resets: [] }], presets: [] };
@@ -47,7 +47,7 @@ globalThis.simulatedDrag = ({ stopCount, path, restFrames, frameMs, tripMs, tick
   const seen = [];
   for (let i = 1; i < path.length + restFrames; i++) {
     if (i < path.length) {
-      pointer = { expected: [], active: [0], dragging, stride: path[i] - path[i - 1] };
+      pointer = { expected: [], active: [0], dragging: "control", stride: path[i] - path[i - 1] };
       cache.want([path[i]]);
     }
     wait(SCREEN_FRAME_MS);

@@ -16,7 +16,7 @@ SCREEN_FRAME_MS = 1000 / 60
 STOP_COUNT = 400
 
 
-def stops_seen(path, *, frame_ms, trip_ms, rest_ms=0, tick_ms=0.1, dragging="control"):
+def stops_seen(path, *, frame_ms, trip_ms, rest_ms=0, tick_ms=0.1):
     drag = {
         "stopCount": STOP_COUNT,
         "path": list(path),
@@ -24,7 +24,6 @@ def stops_seen(path, *, frame_ms, trip_ms, rest_ms=0, tick_ms=0.1, dragging="con
         "frameMs": frame_ms,
         "tripMs": trip_ms,
         "tickMs": tick_ms,
-        "dragging": dragging,
     }
     return evaluate(MODEL, f"simulatedDrag({json.dumps(drag)})")
 
