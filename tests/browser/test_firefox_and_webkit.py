@@ -21,6 +21,8 @@ TRACK = ".lab :is(.noUi-base, [type=range])"
 GRIP = ".lab :is(.noUi-handle, [type=range])"
 FULL_SCREEN = ".lab-tool:last-child"
 IS_FRESH = "document.querySelector('[data-lab][aria-busy=false]')"
+# A web page unpacks its labs after it has loaded, and they push down what follows them.
+PAGE_IS_LAID_OUT = "document.readyState === 'complete' && !document.querySelector('[data-frames]')"
 SHOWN = """({
   caption: document.querySelector(".lab-caption").textContent,
   readouts: [...document.querySelectorAll(".lab :is(.widget-readout, .control-value)")]
@@ -161,8 +163,8 @@ def test_in_a_narrow_window_the_panels_are_stacked_and_nothing_scrolls_sideways(
 
 def test_the_short_path_begins_in_the_browser_course(window, site):
     def press(selector):
-        window.wait_for(f"document.querySelector({json.dumps(selector)})")
         element = f"document.querySelector({json.dumps(selector)})"
+        window.wait_for(f"{element} && {PAGE_IS_LAID_OUT}")
         window.evaluate(f"{element}.scrollIntoView({{ block: 'center' }})")
         window.click(selector)
 
