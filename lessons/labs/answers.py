@@ -14,6 +14,18 @@ class LearnersAnswer(LearnersFunction):
         self.exercise = find(exercise)
         self._checked: list[object] = []  # Holding them keeps their ids from being used again.
 
+    @property
+    def has_another_name(self) -> bool:
+        """Such a function may never have been meant as an answer, so it is not called one."""
+        return self._name not in (None, self.exercise.name)
+
+    @property
+    def subject(self) -> str:
+        """What a caption calls the function, at the start of a sentence."""
+        if self.has_another_name:
+            return f"The function {self._name}"
+        return f"Your {self.exercise.name}"
+
     def result(self) -> Result:
         now = dependencies(self.latest())
         if list(map(id, now)) != list(map(id, self._checked)):
@@ -24,10 +36,16 @@ class LearnersAnswer(LearnersFunction):
     def feedback(self, right_is: str | None = "drawn in grey") -> str:
         """What the check says, for a caption."""
         result = self.result()
+        if self.has_another_name:
+            passes = f"passes the check for {result.name}"
+            fails = f"does not pass the check for {result.name}"
+        else:
+            passes = "passes its check"
+            fails = "is not right yet"
         if result.passed:
-            return f"Your {result.name} passes its check."
+            return f"{self.subject} {passes}."
         where = f"The right answer is {right_is}. " if right_is else ""
-        return f"{where}Your {result.name} is not right yet. {result.summary}"
+        return f"{where}{self.subject} {fails}. {result.summary}"
 
     def for_one_frame(self, shape: tuple[int, ...], seconds: float = SECONDS_A_FRAME) -> Function:
         return self.with_feedback(super().for_one_frame(shape, seconds))

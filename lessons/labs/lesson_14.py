@@ -141,7 +141,7 @@ def training(train: Function | None = None) -> Plan:
             return caption
         try:
             run = yours.guarded_for_one_frame(SECONDS)
-            caption, predicted = yours.with_feedback(lambda: show("Your function", run(X, y)))()
+            caption, predicted = yours.with_feedback(lambda: show(yours.subject, run(X, y)))()
         except LearnerError:
             show("The course's train", maths.train(X, y))
             raise

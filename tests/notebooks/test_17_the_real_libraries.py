@@ -1,5 +1,6 @@
 """Lesson 17: what it says of scikit-learn and PyTorch, tried on the libraries themselves."""
 
+import sys
 from unittest.mock import MagicMock
 
 import numpy as np
@@ -71,6 +72,15 @@ def test_in_the_lab_only_the_units_of_area_cure_it(names):
     )
     assert cured < 1.1 * best
     assert 1.2 * best < too_small < 2 * best
+
+
+def test_the_lab_calls_the_librarys_model_by_the_name_that_the_lesson_gave_it(names, monkeypatch):
+    function = names["train_by_sgd"]
+    monkeypatch.setattr(sys.modules["__main__"], "train_by_sgd", function, raising=False)
+    said = labs.training(train=function, area_times=0.001).frame().caption
+    assert said.startswith("The function train_by_sgd recorded 10 costs")
+    assert "train_by_sgd does not pass the check for train." in said
+    assert "Your" not in said
 
 
 def test_the_pipeline_scores_as_the_exact_fit_does(names):

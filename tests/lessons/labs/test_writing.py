@@ -59,7 +59,7 @@ def test_a_lab_keeps_its_function_when_another_name_for_it_changes(cell):
     cell("def mine(X, y, theta, alpha): return maths.step(X, y, theta, alpha)")
     made = cell("other = mine; made = labs.descent(step=mine)").made
     cell("other = lambda *given: 0")
-    assert RIGHT in made.frame().caption
+    assert "The function mine passes the check for step." in made.frame().caption
 
 
 def test_a_start_may_lie_off_the_map_and_the_picture_says_so():

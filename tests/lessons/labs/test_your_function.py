@@ -87,11 +87,11 @@ ANSWERS = {  # exercise -> a right answer unlike the course's, and a wrong one
 
 
 @pytest.fixture
-def define(monkeypatch):
-    """`define(function)` binds the name `yours` in the notebook, as running a cell would."""
+def define(monkeypatch, key):
+    """`define(function)` binds the exercise's name in the notebook, as running a cell would."""
 
     def bind(function):
-        monkeypatch.setattr(sys.modules["__main__"], "yours", function, raising=False)
+        monkeypatch.setattr(sys.modules["__main__"], key, function, raising=False)
         return function
 
     return bind
