@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from lessons import data, labs, maths
 
-from .course import after, caption, numbers, rings, says
+from .course import after, caption, code_with, numbers, rings, says
 from .reckoning import HOUSES, SALES, Bowl
 
 x, y = SALES.features, SALES.y
@@ -99,9 +99,19 @@ def test_theta_comes_back_in_dollars_per_square_foot():
 
 
 def test_scaling_the_ones_fills_theta_with_nan():
-    with np.errstate(invalid="ignore"):
-        Z = (SALES.X - SALES.X.mean(axis=0)) / SALES.X.std(axis=0)
-    assert np.isnan(maths.step(Z, y, np.zeros(3), 0.5)).all()
+    names = {"np": np, "maths": maths, "X": SALES.X, "y": y}
+    exec(code_with(6, "X.std(axis=0)"), names)
+    assert np.isnan(names["Z"][:, 0]).all()
+    assert names["Z"][:, 1:] == approx(SCALED.features)
+    assert np.isnan(names["theta"]).all()
+
+
+def test_the_lesson_prints_the_same_areas_divided_by_each_spread(capsys):
+    exec(code_with(6, "area_range"), {"features": x})
+    *_, by_range, by_deviation = capsys.readouterr().out.replace("-", "−").splitlines()
+    centred = StandardScaler(with_std=False).fit_transform(x)[:3, 0]
+    assert numbers(by_range) == approx(centred / np.ptp(x[:, 0]), abs=0.005)
+    assert numbers(by_deviation) == approx(SCALED.features[:3, 0], abs=0.005)
 
 
 def test_new_houses_are_priced_rightly_only_by_the_training_statistics():
