@@ -10,7 +10,12 @@ from downhill_kit.checking import Exercise
 
 from ..maths import Array, best_alpha, gradient_descent, prepare
 from .shared.samples import SMALL_X, SMALL_Y, random_X_and_y
-from .shared.special_cases import FALLS_AND_RISES, WHEN_A_COST_RISES, WHEN_COSTS_ARE_LARGE
+from .shared.special_cases import (
+    BY_NANARGMIN,
+    FALLS_AND_RISES,
+    WHEN_A_COST_RISES,
+    WHEN_COSTS_ARE_LARGE,
+)
 
 USUAL_ALPHAS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0]
 HUGE_ALPHA = 1e20  # Its run reaches nan within 20 steps, which keeps the check quick.
@@ -62,11 +67,13 @@ EXERCISE = Exercise(
     },
     hints=[
         "Descend once for each α, each time from `np.zeros(X.shape[1])`, and keep its last cost.",
-        "Begin with `lowest = np.inf`. Then `costs[-1] < lowest` is false for both inf and nan.",
-        "When that test is true, remember both the cost and its α. Return the α after the loop.",
+        "Begin with `lowest = np.inf`, which is numpy's name for infinity. Then "
+        "`costs[-1] < lowest` is false for both inf and nan.",
+        "When that test is true, remember both the cost and its α. Return the α after the loop. "
+        f"{BY_NANARGMIN}",
     ],
     mistakes={
-        "A run that ended at nan wins. Pass over those runs, or use np.nanargmin.": [
+        "A run that ended at nan wins. Skip each run for which np.isnan(cost) is true.": [
             partial(choosing, lambda alphas, costs: alphas[np.argmin(costs)]),
             partial(choosing, lambda alphas, costs: alphas[costs.index(min(costs))]),
         ],

@@ -9,6 +9,7 @@ from downhill_kit.checking import Exercise, Function
 from ..maths import Array, choose_alpha, prepare, settle
 from .shared.samples import SMALL_Y, related_table
 from .shared.special_cases import (
+    BY_NANARGMIN,
     FALLS_AND_RISES,
     JUST_PAST_THE_LIMIT,
     NUMPY_ALONE,
@@ -59,8 +60,9 @@ EXERCISE = Exercise(
     discouraged=NUMPY_ALONE,
     hints=[
         "For each α, call your `settle` with 30 steps, and keep the last of its costs.",
-        "Begin with `lowest = np.inf`. When a last cost is lower, remember it and its α.",
-        "After the loop, return half of the α that you remembered.",
+        "Begin with `lowest = np.inf`, which is numpy's name for infinity. When a last cost is "
+        "lower, remember it and its α.",
+        f"After the loop, return half of the α that you remembered. {BY_NANARGMIN}",
     ],
     mistakes={
         "It returns the lowest cost, or half of it. Return half of the α that gave it.": [

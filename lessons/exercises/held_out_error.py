@@ -57,9 +57,10 @@ EXERCISE = Exercise(
     hints=[
         "Split the rows, fit on the first part, and measure on the second.",
         "`X[:m_train]` and `y[:m_train]` are for the fit; `X[m_train:]` and `y[m_train:]` are not.",
-        "Fit with `np.linalg.lstsq(...)[0]`, then take `np.sqrt(np.mean(errors**2))` on the rest.",
+        "Fit with `maths.least_squares`, and find the errors on the rest. `np.sqrt` takes a square "
+        "root, so their RMSE is `np.sqrt(np.mean(errors**2))`.",
     ],
-    discouraged={"inv": "np.linalg.lstsq is often more exact than an inverse."},
+    discouraged={"inv": "maths.least_squares is often more exact than an inverse."},
     mistakes=[
         *wrong_programs(score, FITS, SCORED_ROWS, MEASURES),
         (

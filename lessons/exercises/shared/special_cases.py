@@ -50,6 +50,12 @@ WHEN_A_COST_RISES = (
 
 WHEN_COSTS_ARE_LARGE = "It fails when every cost is very large, as it is for prices in dollars."
 
+# A hint, since both searches for α show a solution that uses it.
+BY_NANARGMIN = (
+    "Or keep the last costs in a list: `np.nanargmin` gives the position of its lowest number, "
+    "and skips any nan."
+)
+
 IN_TINY_UNITS = (
     "It works for large targets, but not for the same targets in tiny units. So some fixed number "
     "in it, such as a tolerance, does not follow the size of y."
