@@ -39,6 +39,13 @@ def test_no_lesson_refers_to_another_by_its_number(lesson):
             assert not [link for link in links_in(cell.source) if re.search(r"\d\d", link.text)]
 
 
+@each_lesson
+def test_prose_is_spelled_with_ise_and_only_code_with_ize(lesson):
+    for cell in lesson.text_cells:
+        prose = re.sub(r"(?s)```.*?```|`.*?`", "", cell.source)
+        assert not re.findall(r"\w{3,}iz(?:e|ing|ation)", prose)
+
+
 def test_the_map_gives_each_lessons_own_question_and_minutes():
     text = "\n".join(cell.source for cell in LESSONS[0].text_cells)
     rows = re.findall(r"^\| \[.*\]\((.*)\) \| (.*) \| (\d+) \|$", text, re.MULTILINE)
