@@ -159,8 +159,8 @@ class MeanSquare:
             pen.line_through(self.ax, square(right_J)[around_it], FAINT, width=3)
         smallest = square(self.problem.lowest)[around_it]
         pen.line_through(self.ax, smallest, BEST, width=1.5, linestyle="--")
-        self._write(f"side (RMSE) = {number(rmse_at(J))}", INK, line=0)
-        self._write(f"area (MSE) = {in_full(2 * J)}", INK, line=1)
+        self._write(f"RMSE = side = {number(rmse_at(J))}", INK, line=0)
+        self._write(f"MSE = side² = {in_full(2 * J)}", INK, line=1)
         self._write(f"J = MSE/2 = {in_full(J)}", FIT, line=2, weight="bold")
         self._write(f"lowest J = {in_full(self.problem.lowest)}", BEST, line=4)
         self._write("(its MSE is dashed)", BEST, line=4.75)

@@ -128,7 +128,7 @@ def descent_3d(data: Any = None) -> Plan:
             f"{len(thetas) - 1}."
         )
         if leaves_at:
-            return f"{caption} This α is too large: step {leaves_at} jumps over the rim."
+            return f"{caption} This α is too large: step {leaves_at} jumps out of the bowl."
         if problem.diverges(alpha):
             return f"{caption} This α is too large: any distance from the valley's floor will grow."
         return f"{caption} Its shadow on the floor is the path that a map shows."

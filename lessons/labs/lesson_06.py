@@ -63,7 +63,7 @@ def set_up_zooming_axes(ax: Axes, *, title: str, xlabel: str, ylabel: str) -> No
 
 def show_width(ax: Axes, unit: float) -> None:
     width = number(unit * ax.viewLim.width, 2)
-    words.label(ax, (0, ax.viewLim.y0), f"← width: {width} →", MUTED, dy=-5)
+    words.label(ax, (0, ax.viewLim.y0), f"← this axis spans {width} →", MUTED, dy=-5)
 
 
 def draw_features(ax: Axes, centred: Array) -> None:

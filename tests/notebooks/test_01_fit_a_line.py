@@ -55,8 +55,8 @@ def test_the_line_that_the_text_names_is_at_stops_of_both_sliders():
 
 def test_the_mean_square_gives_the_rmse_and_the_mse():
     shown = " ".join(word.text for word in words(lab("fit_a_line").frame(theta0=0, theta1=90).svg))
-    assert after("(RMSE)", shown) == approx(HOUSES.miss([0, 90]), rel=5e-3)
-    assert after("(MSE)", shown) == approx(2 * HOUSES.cost([0, 90]), rel=1e-4)
+    assert after("RMSE = side =", shown) == approx(HOUSES.miss([0, 90]), rel=5e-3)
+    assert after("MSE = side² =", shown) == approx(2 * HOUSES.cost([0, 90]), rel=1e-4)
 
 
 def drawn_sides(theta):

@@ -100,7 +100,7 @@ def test_the_run_on_the_solid_bowl_is_plain_descent_and_only_one_past_the_limit_
     start, alpha = np.array(numbers(said)[:2]), after("α =", said)
     end = HOUSES.path(alpha, start, 100)[-1]
     assert after(" to ", said) == approx(HOUSES.cost(end), rel=0.05)
-    assert ("over the rim" in said) == (alpha > HOUSES.limit) == (preset == "Climb out")
+    assert ("out of the bowl" in said) == (alpha > HOUSES.limit) == (preset == "Climb out")
 
 
 def test_a_step_from_far_away_is_square_to_the_contour_and_does_not_aim_at_the_star():
@@ -125,7 +125,7 @@ def test_the_fit_follows_a_run_that_settles_even_while_it_is_off_the_map():
 def test_a_first_step_over_the_rim_is_drawn():
     largest = stops("descent_3d", "alpha")[-1]
     before, now = (lab("descent_3d").frame(alpha=largest, steps=steps) for steps in (0, 1))
-    assert "step 1 jumps over the rim" in now.caption
+    assert "step 1 jumps out of the bowl" in now.caption
     in_the_bowl = [frame.svg.split('data-panel="1"')[0] for frame in (before, now)]
     assert in_the_bowl[0] != in_the_bowl[1]
 
