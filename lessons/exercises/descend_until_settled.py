@@ -1,14 +1,13 @@
 """descend_until_settled(X, y, theta, alpha, epsilon, max_steps): a loop that stops by itself."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from downhill_kit.checking import Exercise
+from downhill_kit.checking import Exercise, Function
 
-from ..maths import Array, cost, cost_settled, descend_until_settled, gradient_descent, with_ones
+from ..maths import Array, cost, cost_settled, descend_until_settled, step, with_ones
 from .cost_settled import EXACT, LEVEL, RISE, SWAPPED
 from .shared.loops import same_run
 from .shared.samples import (
@@ -21,61 +20,88 @@ from .shared.samples import (
 )
 from .shared.special_cases import INTEGER_CAUTION, INTEGER_THETA
 
+Case = tuple[Array, Array, Array, float, float, int]
 Result = tuple[Array, Array, bool]
 Rule = Callable[[list[float], float], bool]  # the costs so far, from the start, and ε -> stop?
 
 
-def cases(rng: np.random.Generator) -> tuple[Array, Array, Array, float, float, int]:
+def cases(rng: np.random.Generator) -> Case:
     X, y = random_X_and_y(rng)
     theta = random_numbers(rng, X.shape[1])
     alpha = random_between(rng, 0.05, 0.15)
-    return X, y, theta, alpha, random_between(rng, 0.02, 0.3), int(rng.integers(4, 14))
+    epsilon = random_between(rng, 0.02, 0.3)
+    max_steps = int(rng.integers(4, 14))
+    return X, y, theta, alpha, epsilon, max_steps
 
 
 def agree(got: Any, expected: Any, X: Array, y: Array, theta: Array, *_: Any) -> bool:
     return same_run(got, expected, first_cost=cost(X, y, theta))
 
 
-def stopping_by(
-    rule: Rule, X: Array, y: Array, theta: Array, alpha: float, epsilon: float, max_steps: int
-) -> Result:
+def stopping_when(rule: Rule) -> Function:
     """The right loop, with another rule for when to stop."""
-    _, costs = gradient_descent(X, y, theta, alpha, max_steps)
-    history = [cost(X, y, theta), *costs]
-    for steps in range(1, max_steps + 1):
-        if rule(history[: steps + 1], epsilon):
-            return *gradient_descent(X, y, theta, alpha, steps), True
-    return *gradient_descent(X, y, theta, alpha, max_steps), False
+
+    def loop(
+        X: Array, y: Array, theta: Array, alpha: float, epsilon: float, max_steps: int
+    ) -> Result:
+        history = [cost(X, y, theta)]
+        for _ in range(max_steps):
+            theta = step(X, y, theta, alpha)
+            history.append(cost(X, y, theta))
+            if rule(history, epsilon):
+                return theta, np.array(history[1:]), True
+        return theta, np.array(history[1:]), False
+
+    return loop
+
+
+def allowing(steps_allowed: Callable[[int], int]) -> Function:
+    """The right loop, with another limit on the steps, which is made from max_steps."""
+
+    def loop(*case: Any) -> Result:
+        X, y, theta, alpha, epsilon, max_steps = case
+        return descend_until_settled(X, y, theta, alpha, epsilon, steps_allowed(max_steps))
+
+    return loop
+
+
+def always_reporting(settled: bool) -> Function:
+    """The right loop, with a fixed answer to whether J settled."""
+
+    def loop(*case: Any) -> Result:
+        theta, costs, _ = descend_until_settled(*case)
+        return theta, costs, settled
+
+    return loop
+
+
+def without_the_last_cost(*case: Any) -> Result:
+    theta, costs, settled = descend_until_settled(*case)
+    if settled:
+        costs = costs[:-1]
+    return theta, costs, settled
+
+
+def last_fall(costs: list[float]) -> float:
+    return costs[-2] - costs[-1]
 
 
 def skipping_the_first(costs: list[float], epsilon: float) -> bool:
     return len(costs) > 2 and cost_settled(costs[-2], costs[-1], epsilon)
 
 
-def without_the_last_cost(*case: Any) -> Result:
-    theta, costs, settled = descend_until_settled(*case)
-    return theta, costs[:-1] if settled else costs, settled
+def on_the_small_table(*, alpha: float, epsilon: float, max_steps: int) -> Case:
+    return SMALL_X, SMALL_Y, SMALL_THETA, alpha, epsilon, max_steps
 
 
-def always_reporting(settled: bool, *case: Any) -> Result:
-    theta, costs, _ = descend_until_settled(*case)
-    return theta, costs, settled
+def on_a_round_bowl(*, epsilon: float) -> Case:
+    """The first step reaches the bottom, as J falls by 2.5. Then J stays level."""
+    X = with_ones([-1, 1])
+    y = np.array([1.0, 3.0])
+    alpha = 1.0
+    max_steps = 4
+    return X, y, np.zeros(2), alpha, epsilon, max_steps
 
-
-def with_most_steps(
-    change: Callable[[int], int],
-    X: Array,
-    y: Array,
-    theta: Array,
-    alpha: float,
-    epsilon: float,
-    max_steps: int,
-) -> Result:
-    return descend_until_settled(X, y, theta, alpha, epsilon, change(max_steps))
-
-
-SMALL = (SMALL_X, SMALL_Y, SMALL_THETA)
-ROUND_BOWL = (with_ones([-1, 1]), np.array([1.0, 3.0]), np.zeros(2))
 
 EXERCISE = Exercise(
     "descend_until_settled",
@@ -83,12 +109,12 @@ EXERCISE = Exercise(
     cases=cases,
     agree=agree,
     examples=[
-        (*SMALL, 0.1, 0.5, 5),  # It settles at step 2,
-        (*SMALL, 0.1, 0.5, 2),  # which may be the last that is allowed.
-        (*SMALL, 0.02, 0.1, 2),  # It uses up its steps.
-        (*SMALL, 0.1, 10.0, 5),  # It settles at once.
-        (*SMALL, 0.25, 2.0, 3),  # J rises, by less than ε.
-        (*ROUND_BOWL, 1.0, 0.5, 4),  # One step reaches the bottom, and then J stays level.
+        on_the_small_table(alpha=0.1, epsilon=0.5, max_steps=5),  # It settles at step 2,
+        on_the_small_table(alpha=0.1, epsilon=0.5, max_steps=2),  # which may be the last allowed.
+        on_the_small_table(alpha=0.02, epsilon=0.1, max_steps=2),  # It uses up its steps.
+        on_the_small_table(alpha=0.1, epsilon=10.0, max_steps=5),  # It settles at once.
+        on_the_small_table(alpha=0.25, epsilon=2.0, max_steps=3),  # J rises, by less than ε.
+        on_a_round_bowl(epsilon=0.5),
     ],
     hints=[
         "Before the loop, work out the cost of the starting θ, and call it `old_cost`.",
@@ -98,46 +124,40 @@ EXERCISE = Exercise(
         "things, but with `False`.",
     ],
     edge_cases={
-        f"It fails when J falls by exactly ε. {EXACT}": (*ROUND_BOWL, 1.0, 2.5, 4),
+        f"It fails when J falls by exactly ε. {EXACT}": on_a_round_bowl(epsilon=2.5),
     },
     cautions={INTEGER_CAUTION: (SMALL_X, SMALL_Y, INTEGER_THETA, 0.1, 0.5, 5)},
     mistakes={
         RISE: [
-            partial(stopping_by, lambda costs, epsilon: costs[-2] - costs[-1] < epsilon),
-            partial(stopping_by, lambda costs, epsilon: abs(costs[-2] - costs[-1]) < epsilon),
+            stopping_when(lambda costs, epsilon: last_fall(costs) < epsilon),
+            stopping_when(lambda costs, epsilon: abs(last_fall(costs)) < epsilon),
         ],
-        SWAPPED: (
-            partial(stopping_by, lambda costs, epsilon: cost_settled(costs[-1], costs[-2], epsilon))
-        ),
+        SWAPPED: stopping_when(lambda costs, epsilon: cost_settled(costs[-1], costs[-2], epsilon)),
         "Every cost is compared with the first one. Update the old cost after each step.": (
-            partial(stopping_by, lambda costs, epsilon: cost_settled(costs[0], costs[-1], epsilon))
+            stopping_when(lambda costs, epsilon: cost_settled(costs[0], costs[-1], epsilon))
         ),
-        "It says that J has settled after one step, in every case.": partial(
-            stopping_by, lambda *_: True
+        "It says that J has settled after one step, in every case.": (
+            stopping_when(lambda costs, epsilon: True)
         ),
         "The first step is never tested. Compare its cost with the cost before the loop.": (
-            partial(stopping_by, skipping_the_first)
+            stopping_when(skipping_the_first)
         ),
         "The cost of the step that settles is not in the list. Append it before the test.": (
             without_the_last_cost
         ),
-        "It reports True even when the steps run out. Return False then.": partial(
-            always_reporting, True
+        "It reports True even when the steps run out. Return False then.": always_reporting(True),
+        "It reports False even when J has settled.": always_reporting(False),
+        "It may take one step too few. Allow max_steps.": allowing(lambda max_steps: max_steps - 1),
+        "It may take one step too many. Allow max_steps.": (
+            allowing(lambda max_steps: max_steps + 1)
         ),
-        "It reports False even when J has settled.": partial(always_reporting, False),
-        "It may take one step too few. Allow max_steps.": partial(with_most_steps, lambda n: n - 1),
-        "It may take one step too many. Allow max_steps.": partial(
-            with_most_steps, lambda n: n + 1
-        ),
-        "It gives up after one step. It must allow max_steps.": (
-            partial(with_most_steps, lambda n: 1)
-        ),
+        "It gives up after one step. It must allow max_steps.": allowing(lambda max_steps: 1),
         "It does not say whether J settled. Return three things: theta, costs and True or False.": (
             lambda *case: descend_until_settled(*case)[:2]
         ),
-        LEVEL: partial(stopping_by, lambda costs, epsilon: 0 < costs[-2] - costs[-1] < epsilon),
+        LEVEL: stopping_when(lambda costs, epsilon: 0 < last_fall(costs) < epsilon),
         "It never stops early, and never says that J has settled.": (
-            partial(stopping_by, lambda *_: False)
+            stopping_when(lambda costs, epsilon: False)
         ),
     },
 )

@@ -4,7 +4,6 @@ The learner's shuffle is not known. But the tables are so small that every test 
 to find the one that explains the result.
 """
 
-from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -18,9 +17,12 @@ from ..maths import Array, least_squares, split_rows, train, typical_miss, with_
 from .shared.measures import rmse
 from .shared.samples import predict_alike, random_numbers
 from .shared.special_cases import NUMPY_ALONE
-from .shared.variants import RIGHT, Variant
+from .shared.variants import RIGHT
+
+Mask = NDArray[np.bool]  # True for each row that is in a set
 
 ROWS = 8
+EVERY_ROW = np.full(ROWS, True)
 TEST_SETS = [np.isin(range(ROWS), rows) for rows in combinations(range(ROWS), ROWS // 4)]
 AREAS = np.array([[850.0], [1100], [1320], [1500], [1790], [2150], [2600], [3300]])
 PRICES = np.array([131.0, 228, 152, 274, 203, 387, 296, 509])
@@ -49,101 +51,106 @@ def cases(rng: np.random.Generator) -> tuple[Array, Array]:
     return X, 30 * X.sum(axis=1) + 40 * random_numbers(rng, ROWS)
 
 
-# The ways to get each part of the result. `test` is True for the rows of the test set.
-TRAINING_ROWS: list[Variant] = [
-    (RIGHT, lambda test: ~test),
-    ("The fit saw the held-out rows. Train on the training set alone.", np.ones_like),
-    ("It fits on the held-out rows. Train on the training set.", lambda test: test),
-]
-TEST_ERRORS: list[Variant] = [
-    (RIGHT, lambda errors, test: rmse(errors[test])),
-    (
-        "The RMSE scores the training rows. Measure it on the test set.",
-        lambda errors, test: rmse(errors[~test]),
-    ),
-    (
-        "The RMSE scores the training rows too. Measure it on the test set alone.",
-        lambda errors, test: rmse(errors),
-    ),
-]
-BASELINES: list[Variant] = [
-    (RIGHT, lambda y, test: rmse(y[test] - y[~test].mean())),
-    (
-        "The mean is taken from the test set, which no model may see. Use the training prices.",
-        lambda y, test: rmse(y[test] - y[test].mean()),
-    ),
-    (
-        "The mean is taken from all the rows, which include the test set. Use the training prices.",
-        lambda y, test: rmse(y[test] - y.mean()),
-    ),
-    (
-        "The mean is judged on the training rows. Judge it on the test set, as the model is.",
-        lambda y, test: rmse(y[~test] - y[~test].mean()),
-    ),
-    (
-        "The mean is judged on all the rows. Judge it on the test set, as the model is.",
-        lambda y, test: rmse(y - y.mean()),
-    ),
-    (
-        "It returns the mean price itself. Return the RMSE of predicting that price.",
-        lambda y, test: y[~test].mean(),
-    ),
-]
+# Each fault_in function judges one part of a result, supposing that the test set was `test`.
+# It returns RIGHT, or the slip that gives that part, or None if no known slip does.
 
 
-def fault_behind(value: Any, variants: list[Variant], *arguments: Any) -> str | None:
-    """What is wrong with the first variant that gives this value. None if none gives it."""
-    for fault, variant in variants:
-        if same(value, variant(*arguments)):
+def fault_in_theta(theta: Array, X: Array, y: Array, test: Mask) -> str | None:
+    rows_fitted = {
+        RIGHT: ~test,
+        "The fit saw the held-out rows. Train on the training set alone.": EVERY_ROW,
+        "It fits on the held-out rows. Train on the training set.": test,
+    }
+    for fault, rows in rows_fitted.items():
+        X_fitted = with_ones(X[rows])
+        best = least_squares(X_fitted, y[rows])
+        if predict_alike(X_fitted @ np.ravel(theta), X_fitted @ best, y):
             return fault
     return None
 
 
-def fault_in_theta(theta: Array, X: Array, y: Array, test: NDArray[np.bool]) -> str | None:
-    for fault, choose in TRAINING_ROWS:
-        rows = choose(test)
-        best = least_squares(X[rows], y[rows])
-        if predict_alike(X[rows] @ theta, X[rows] @ best, y):
+def fault_in_error(error: float, theta: Array, X: Array, y: Array, test: Mask) -> str | None:
+    errors = with_ones(X) @ np.ravel(theta) - y
+    values = {
+        RIGHT: rmse(errors[test]),
+        "The RMSE scores the training rows. Measure it on the test set.": rmse(errors[~test]),
+        "The RMSE scores the training rows too. Measure it on the test set alone.": rmse(errors),
+    }
+    return first_match(error, values)
+
+
+def fault_in_baseline(baseline: float, y: Array, test: Mask) -> str | None:
+    y_train = y[~test]
+    y_test = y[test]
+    values = {
+        RIGHT: rmse(y_test - y_train.mean()),
+        "The mean is taken from the test set, which no model may see. Use the training prices.": (
+            rmse(y_test - y_test.mean())
+        ),
+        "The mean is taken from all the rows, which include the test set. Use the training "
+        "prices.": rmse(y_test - y.mean()),
+        "The mean is judged on the training rows. Judge it on the test set, as the model is.": (
+            rmse(y_train - y_train.mean())
+        ),
+        "The mean is judged on all the rows. Judge it on the test set, as the model is.": (
+            rmse(y - y.mean())
+        ),
+        "It returns the mean price itself. Return the RMSE of predicting that price.": (
+            y_train.mean()
+        ),
+    }
+    return first_match(baseline, values)
+
+
+def first_match(got: float, values: dict[str, float]) -> str | None:
+    for fault, value in values.items():
+        if same(got, value):
             return fault
     return None
 
 
-def explanations(result: Any, X: Array, y: Array) -> Iterator[list[str]]:
-    """For each test set that explains the whole result, what would then be wrong."""
+def fewest_faults(result: Any, X: Array, y: Array) -> list[str] | None:
+    """What is wrong with a result, by the kindest test set. None if no test set explains it."""
     theta, error, baseline = result
-    theta = np.ravel(theta)
-    X = with_ones(X)
+    explanations = []
     for test in TEST_SETS:
-        in_error = fault_behind(error, TEST_ERRORS, X @ theta - y, test)
-        if in_error is None:
+        in_error = fault_in_error(error, theta, X, y, test)
+        if in_error is None:  # This rules out most test sets, and needs no fit.
             continue
-        in_mean = fault_behind(baseline, BASELINES, y, test)
+        in_baseline = fault_in_baseline(baseline, y, test)
         in_theta = fault_in_theta(theta, X, y, test)
-        if in_mean is not None and in_theta is not None:
-            yield [fault for fault in (in_theta, in_error, in_mean) if fault != RIGHT]
+        if in_baseline is None or in_theta is None:
+            continue
+        faults = [in_theta, in_error, in_baseline]
+        explanations.append([fault for fault in faults if fault != RIGHT])
+    return min(explanations, key=len, default=None)
 
 
 def agree(got: Any, expected: Any, X: Array, y: Array) -> bool:
     """Whether some test set explains the result with nothing wrong."""
-    return any(not faults for faults in explanations(got, X, y))
+    return fewest_faults(got, X, y) == []
 
 
 def wrong_rows(function: Function) -> str | None:
     theta, error, baseline = function(AREAS, PRICES)
-    if agree((theta, baseline, error), None, AREAS, PRICES):
+    swapped = (theta, baseline, error)
+    if fewest_faults(swapped, AREAS, PRICES) == []:
         return "It returns the two RMSEs in the opposite order. The model's comes first."
-    faults = min(explanations((theta, error, baseline), AREAS, PRICES), key=len, default=[])
-    return "\n".join(faults) or None
+    faults = fewest_faults((theta, error, baseline), AREAS, PRICES)
+    return "\n".join(faults) if faults else None
 
 
 def different_splits(function: Function) -> str | None:
     for _ in range(TRIES):  # Two shuffles may agree by chance.
         theta, error, _ = function(AREAS, PRICES)
-        X = with_ones(AREAS)
-        errors = X @ np.ravel(theta) - PRICES
-        trained = [fault_in_theta(np.ravel(theta), X, PRICES, test) == RIGHT for test in TEST_SETS]
-        judged = [fault_behind(error, TEST_ERRORS, errors, test) == RIGHT for test in TEST_SETS]
-        if any(trained) and any(judged) and not np.logical_and(trained, judged).any():
+        trained_on = set()
+        judged_on = set()
+        for split, test in enumerate(TEST_SETS):
+            if fault_in_theta(theta, AREAS, PRICES, test) == RIGHT:
+                trained_on.add(split)
+            if fault_in_error(error, theta, AREAS, PRICES, test) == RIGHT:
+                judged_on.add(split)
+        if trained_on and judged_on and trained_on.isdisjoint(judged_on):
             return (
                 "θ and its RMSE come from different splits, so some test rows were used in "
                 "training. Split once, and use that split for both."
@@ -154,12 +161,11 @@ def different_splits(function: Function) -> str | None:
 def wrong_part(function: Function) -> str | None:
     """No usual slip explains the result, but we may still be able to say where to look."""
     theta, error, baseline = function(AREAS, PRICES)
-    X = with_ones(AREAS)
     for test in TEST_SETS:
-        if fault_in_theta(np.ravel(theta), X, PRICES, test) != RIGHT:
+        if fault_in_theta(theta, AREAS, PRICES, test) != RIGHT:
             continue
-        error_is_right = same(error, rmse((X @ np.ravel(theta) - PRICES)[test]))
-        baseline_is_right = fault_behind(baseline, BASELINES, PRICES, test) == RIGHT
+        error_is_right = fault_in_error(error, theta, AREAS, PRICES, test) == RIGHT
+        baseline_is_right = fault_in_baseline(baseline, PRICES, test) == RIGHT
         if error_is_right and not baseline_is_right:
             return "θ and its RMSE are right. The RMSE of the mean is wrong."
         if baseline_is_right and not error_is_right:
