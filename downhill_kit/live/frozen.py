@@ -36,7 +36,7 @@ SET_UP_METHODS = [
 
 
 def _refusing(function: Callable[..., Any]) -> Callable[..., None]:
-    @wraps(function)
+    @wraps(function)  # `held_figures` unwraps it, so that a learner's function may still plot.
     def refuse(*_arguments: Any, **_keywords: Any) -> None:
         raise ValueError(PYPLOT)
 
