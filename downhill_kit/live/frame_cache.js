@@ -162,8 +162,8 @@ export function frameCache(spec, view, kernel, getPointer) {
     const travelMs = performance.now() - request.time - ms; // below 0 if the browser blurs its clock
     tripMs = clamp(travelMs, 0, tripMs ?? Infinity);
     keep(request, frames);
+    ask(); // first, so that the kernel draws the next frame while this one is painted
     show();
-    ask();
   }
 
   // Whatever was on its way is lost or out of date.

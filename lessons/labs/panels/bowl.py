@@ -229,7 +229,7 @@ class SolidBowl:
         gap = [np.nan, np.nan]
         lines = np.vstack([rim, gap, next_ring, gap, self._path])
         sides = self._on_wall(np.array([(0, 1), (0, -1)]))
-        text = f"rim: J = {number(self.rim)}"
+        text = f"top edge: J = {number(self.rim)}"
         for at in sorted(sides, key=lambda point: point[1], reverse=True):
             if words.callout(self.ax, at, text, MUTED, avoid=lines, gap=7, optional=True):
                 return

@@ -33,8 +33,6 @@ from ..problem import Problem
 TITLE = "The cost from above: stronger blue is lower"
 SHORT_TITLE = "The cost from above"
 TITLE_WIDTH = 305  # points, as measured in the font of a stored picture, which is a wide one
-STAR_NAME = "best line"
-SHORT_STAR_NAME = "best fit"
 LEVELS = 8
 LEVEL_RATIO = 2.6  # Each level is about this many times as far above the bottom as the one before.
 LAYER = (GROUND, 0.075)
@@ -196,16 +194,6 @@ def draw_path(ax: Axes, thetas: Array, *, avoid: Array | None = None, **more: An
         words.callout(ax, thetas[last], f"step {last}", PATH, avoid=lines, optional=ends_in_view)
 
 
-def _name_the_star(ax: Axes, problem: Problem) -> None:
-    """Beyond it, along the valley. On any other side, runs would cross the words."""
-    flat, _ = problem.directions
-    dx, dy = CLEAR_OF_THE_STAR * flat
-    star_x, _ = ax.transData.transform(problem.best)
-    room = ax.bbox.x1 - words.INSET - (star_x + dx)
-    name = STAR_NAME if text_width(STAR_NAME, bold=True) < room else SHORT_STAR_NAME
-    words.label(ax, problem.best, name, BEST, dx=dx, dy=dy, weight="bold")
-
-
 def as_controls(theta: Any) -> dict[str, Any]:
     """A θ, or a pair of sliders, under the names of the two θ controls."""
     return {"theta0": theta[0], "theta1": theta[1]}
@@ -230,7 +218,9 @@ class CostMap:
         self.problem = problem
         set_up_map(ax, holding=np.vstack([holding, problem.best]), title=title)
         pen.star(ax, problem.best)
-        _name_the_star(ax, problem)
+        flat, _ = problem.directions
+        dx, dy = CLEAR_OF_THE_STAR * flat
+        words.label(ax, problem.best, "best line", BEST, dx=dx, dy=dy, weight="bold")
         # This comes last, so that its labels keep clear of those words.
         as_drawn = [run[: (last_in_view(ax, run) or 0) + 2] for run in avoid]
         shade(ax, problem.H, problem.best, problem.lowest, avoid=as_drawn)
