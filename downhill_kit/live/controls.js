@@ -10,7 +10,7 @@ import { followDrags } from "./host.js";
 import { controlNamed } from "./states.js";
 
 const AFTER_A_MOVE_MS = 20; // just over a screen frame, so that the picture goes first
-const IN_A_DRAG_MS = 200;
+const PAUSE_IN_A_DRAG_MS = 100; // The kernel hears of a drag only when it pauses, or ends.
 const CONTINUOUS = "continuous_update"; // While this is true, a slider sends each change by itself.
 
 // `widgets` holds each control's model by name. All this ends when `signal` is aborted.
@@ -35,7 +35,8 @@ export function linkControls(spec, widgets, pointer, signal) {
     mute(name);
     unsaved.add(name);
     widgets[name].set(controlNamed(spec, name).trait, state, { byLab: true });
-    timer ??= setTimeout(save, pointer.dragging ? IN_A_DRAG_MS : AFTER_A_MOVE_MS);
+    if (pointer.dragging) saveAfter(PAUSE_IN_A_DRAG_MS);
+    else if (timer === null) saveAfter(AFTER_A_MOVE_MS);
   }
 
   function save() {
@@ -48,10 +49,14 @@ export function linkControls(spec, widgets, pointer, signal) {
     unsaved.clear();
   }
 
+  function saveAfter(ms) {
+    clearTimeout(timer);
+    timer = setTimeout(save, ms);
+  }
+
   function endDrag() {
     dragged = null;
-    clearTimeout(timer);
-    timer = setTimeout(save, AFTER_A_MOVE_MS);
+    saveAfter(AFTER_A_MOVE_MS);
   }
 
   // A drag of this slider, whose state is an index, goes through `set` like any other change.

@@ -4,6 +4,7 @@ import { linkControls } from "./controls.js";
 import { whenAllPresent, whenInPage } from "./dom.js";
 import { controlHolding, controlSelector, watchPointer } from "./pointer.js";
 import { adaptControls, announce, findModel, isByHand, watchKernel } from "./host.js";
+import { keepTabIconStill } from "./tab_icon.js";
 import { controlNamed, nearest } from "./states.js";
 import { frameCache } from "./frame_cache.js";
 import { readTyped } from "./typed.js";
@@ -51,10 +52,15 @@ function start({ model, el, channel, widgets }) {
   const cache = frameCache(
     spec,
     view,
-    { send: (request) => channel.send(request), state: kernel.state },
+    { send: askForFrames, state: kernel.state },
     // A finger that is dragging neither hovers nor gives the focus.
     () => (pointer.dragging || root?.matches(":hover, :focus-within") ? pointer : null),
   );
+
+  function askForFrames(request) {
+    keepTabIconStill();
+    channel.send(request);
+  }
 
   // A stock control falls silent for good if one of its messages is lost. So after a break, the
   // view speaks for it.

@@ -125,7 +125,7 @@ def test_a_drag_that_outruns_the_kernel_shows_a_stop_that_it_has_passed(notebook
 
 
 @pytest.mark.parametrize("part", ["[role=slider]", ".lab-handle"])
-def test_the_kernel_follows_a_drag_and_its_slider_is_left_as_it_was(notebook, part):
+def test_the_kernel_hears_of_a_pause_in_a_drag_and_its_slider_is_left_as_it_was(notebook, part):
     lab = notebook.lab("mapped()")
     start = place(lab.locator(part).first)
     notebook.page.mouse.move(*start)
@@ -144,6 +144,22 @@ def test_the_kernel_follows_a_drag_and_its_slider_is_left_as_it_was(notebook, pa
 def test_the_browser_may_keep_the_icon_of_a_busy_kernel(notebook):
     icon = notebook.page.locator("link.busy.favicon").evaluate("(link) => link.href")
     assert "immutable" in notebook.page.request.get(icon).headers["cache-control"]
+
+
+def test_the_tabs_icon_shows_a_running_cell_but_not_a_labs_frames(notebook):
+    page = notebook.page
+    shown = page.locator("link.favicon[rel=icon]")
+    lab = notebook.lab("counter(lambda n: n == 1000 and wait_for('drawn') or n)")
+    says(lab, "n = 0")
+    notebook.settle()
+    lab.get_by_role("slider").press("End")
+    warns(lab, "busy")
+    expect(shown).to_contain_class("idle")
+    notebook.release("drawn")
+    notebook.settle()
+    expect(page.locator("link.busy.favicon")).to_be_attached()
+    with notebook.busy():
+        expect(shown).to_contain_class("busy")
 
 
 def test_pictures_are_dropped_when_a_cell_changes_what_the_learners_function_uses(notebook):
