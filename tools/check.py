@@ -24,6 +24,7 @@ def main(arguments: list[str]) -> None:
 
     # Each core has a worker already, so more threads for numpy would only spin.
     variables = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "OPENBLAS_NUM_THREADS": "1"}
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # or each kernel would compile the course anew
     failed = []
     for name, command in checks.items():
         print(f"\n== {name}", flush=True)

@@ -5,7 +5,15 @@ import pytest
 
 from downhill_kit.publishing.lite.distribution import OFFICIAL, Distribution
 from tests.browser import windows
-from tests.browser.jupyter import SCREEN, Server, chromium, command, find_chromium
+from tests.browser.jupyter import (
+    SCREEN,
+    Server,
+    chromium,
+    close_all,
+    command,
+    find_chromium,
+    with_profile,
+)
 from tests.browser.lite.sample_course import built_once
 from tests.browser.notebook import Notebook
 from tests.downhill_kit.publishing.lite.host import hosting, pyodide_source
@@ -31,9 +39,20 @@ def server(browser, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def context(browser):
+def context(browser, tmp_path_factory):
     """Pages share this, and so its cache of JupyterLab's scripts."""
-    return browser.new_context(viewport=SCREEN, has_touch=True)
+    profile = tmp_path_factory.mktemp("profile")
+    with with_profile(browser, profile, viewport=SCREEN, has_touch=True) as context:
+        yield context
+
+
+@pytest.fixture(scope="session")
+def jupyterlab(server, context):
+    """A page with JupyterLab in it, which takes seconds to load. Leave it as you found it."""
+    with context.new_page() as page:
+        server.open(page, server.write(""))
+        close_all(page)
+        yield page
 
 
 @pytest.fixture
@@ -43,15 +62,15 @@ def page(context):
 
 
 @pytest.fixture(scope="module")
-def shared_notebook(server, context):
-    with context.new_page() as page:
-        yield Notebook(server, page)
+def shared_notebook(server, jupyterlab):
+    yield Notebook(server, jupyterlab)
+    close_all(jupyterlab)
     server.end_kernels()
 
 
 @pytest.fixture
 def notebook(shared_notebook):
-    """A notebook with empty outputs. Its page and kernel last for the whole test file."""
+    """A notebook with empty outputs. Its kernel lasts for the whole test file."""
     command(shared_notebook.page, "notebook:clear-all-cell-outputs")
     shared_notebook.page.mouse.move(0, 0)
     shared_notebook.errors.clear()

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.request import Request, urlopen
 
@@ -45,6 +45,12 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
         yield browser
         browser.close()
+
+
+def with_profile(browser, folder, **options):
+    """A browser that keeps its storage in a folder. It also keeps the scripts that it compiles."""
+    launch = browser.browser_type.launch_persistent_context
+    return closing(launch(folder, executable_path=find_chromium(), args=QUIET, **options))
 
 
 class Server:
@@ -118,6 +124,22 @@ KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kerne
 def wait_until_idle(page):
     ready = f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'"
     page.wait_for_function(ready, timeout=60_000)
+
+
+def switch_to(page, name):
+    """Open a notebook in a JupyterLab that is loaded already, and wait for its kernel."""
+    command(page, "docmanager:open", path=name)
+    is_shown = """(name) => {
+      const context = jupyterapp.shell.currentWidget?.context;
+      return context?.path === name && context.isReady;
+    }"""
+    page.wait_for_function(is_shown, arg=name)
+    wait_until_idle(page)
+
+
+def close_all(page):
+    """Close every document, with no question about saving it."""
+    page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((widget) => widget.dispose())")
 
 
 def command(page, name, **arguments):

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests import ROOT
-from tests.browser.jupyter import KERNEL, SCREEN, command, find_lab
+from tests.browser.jupyter import KERNEL, SCREEN, command, find_lab, switch_to
 
 PHONE_WIDTH = 600
 CELLS = "jupyterapp.shell.currentWidget.content"
@@ -46,13 +46,18 @@ expect.set_options(timeout=30_000)
 
 
 class Notebook:
+    """A new notebook. If the page has JupyterLab in it already, that is not loaded again."""
+
     def __init__(self, server, page, **where):
         self.server = server
         self.page = page
         self.errors = []
         self.name = server.write("", "", "")
         page.on("pageerror", self._note_error)
-        server.open(page, self.name, **where)
+        if where or page.url == "about:blank":
+            server.open(page, self.name, **where)
+        else:
+            switch_to(page, self.name)
         page.evaluate(LISTEN)
         self.execute(SET_UP)
 

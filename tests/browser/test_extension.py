@@ -9,9 +9,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from lessons import cli
-from tests.browser.jupyter import KERNEL, command, wait_until_idle
+from tests.browser.jupyter import KERNEL, close_all, command, find_lab, switch_to
 from tests.browser.lite.answers import ANSWERS, with_check
 from tests.browser.lite.student import PANEL, Tab
+from tests.browser.notebook import says
 
 KERNELSPEC = {"name": "python3", "display_name": "Python 3"}
 
@@ -25,11 +26,9 @@ def write_lesson(path, *code, facts=None, heading="# 1. A lesson"):
     nbformat.write(notebook, path)
 
 
-@pytest.fixture(scope="module")
-def lab(server, context):
-    with context.new_page() as page:
-        server.open(page, server.write(""))
-        yield Tab(page)
+@pytest.fixture(scope="session")
+def lab(jupyterlab):
+    return Tab(jupyterlab)
 
 
 @pytest.fixture
@@ -38,14 +37,13 @@ def folder(server, lab, request):
     folder = server.root / request.node.name[-40:]
     folder.mkdir()
     yield folder
-    lab.page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((widget) => widget.dispose())")
+    close_all(lab.page)
     server.end_kernels()
 
 
 def show(lab, path):
-    command(lab.page, "docmanager:open", path=f"{path.parent.name}/{path.name}")
+    switch_to(lab.page, f"{path.parent.name}/{path.name}")
     lab.wait_for_notebook()
-    wait_until_idle(lab.page)
 
 
 def run_button(cell):
@@ -164,13 +162,17 @@ def test_an_upload_keeps_the_old_file_and_cannot_vouch_for_its_own_scripts(lab, 
     notice.get_by_role("button", name="Close").click()
 
 
-def test_in_notebook_7_a_link_leads_on_in_the_same_tab(server, page, folder):
-    write_lesson(folder / "1.ipynb", "x = 6", "x * 7", heading="# 1. One\n\nSee [two](2.ipynb).")
+def test_in_notebook_7_a_lab_runs_and_a_link_leads_on_in_the_same_tab(server, page, folder):
+    code = ["from lessons import labs", "labs.learning_rate()"]
+    write_lesson(folder / "1.ipynb", *code, heading="# 1. One\n\nSee [two](2.ipynb).")
     write_lesson(folder / "2.ipynb", heading="# 2. Two")
     server.open(page, f"{folder.name}/1.ipynb", app="notebook")
     tab = Tab(page)
     run_button(tab.cell(2)).click()
-    expect(tab.cell(2)).to_contain_text("42")
+    learning_rate = find_lab(page, "learning_rate")
+    learning_rate.get_by_role("slider").first.press("End")
+    says(learning_rate, "Diverging")
+    expect(page.locator(".jp-OutputArea-output img")).to_be_hidden()
     page.get_by_role("link", name="two", exact=True).click()
     expect(page).to_have_title("2. Two")
-    assert "42" in (folder / "1.ipynb").read_text()
+    assert "still picture" in (folder / "1.ipynb").read_text("utf-8")

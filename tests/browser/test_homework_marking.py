@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import SCREEN
+from tests.browser.jupyter import SCREEN, close_all, switch_to
 from tests.downhill_kit.publishing.homework.answers import cell_named, fill_in
 from tests.downhill_kit.publishing.homework.teacher import (
     downhill,
@@ -37,16 +37,18 @@ def formgrader(course):
             server.kill()
 
 
-def test_words_typed_after_a_double_click_land_in_the_answer(server, page, tmp_path_factory):
+def test_words_typed_after_a_double_click_land_in_the_answer(server, jupyterlab, tmp_path_factory):
+    page = jupyterlab
     notebook = released(shared_course(tmp_path_factory.getbasetemp()), NAME)
     notebook.cells = notebook.cells[-3:]
     save(server.root, {f"{NAME}.ipynb": notebook})
-    server.open(page, f"{NAME}.ipynb")
+    switch_to(page, f"{NAME}.ipynb")
     page.locator(".jp-RenderedMarkdown", has_text="YOUR ANSWER HERE").dblclick()
     editor = page.locator(".cm-content", has_text="YOUR ANSWER HERE")
     expect(editor).to_be_focused()
     page.keyboard.type("A flatter line. ")
     expect(editor).to_contain_text("A flatter line.")
+    close_all(page)
     server.end_kernels()
 
 

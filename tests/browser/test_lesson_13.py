@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import KERNEL, command, wait_until_idle
+from tests.browser.jupyter import KERNEL, close_all, command, switch_to
 from tests.browser.notebook import press, says
 from tests.lessons.labs.awkward import NAMES
 
@@ -195,9 +195,9 @@ def test_a_reopened_notebook_shows_words_and_a_picture_in_place_of_errors(notebo
     expect(page.locator(".bench:visible")).to_have_count(3)
     expect(page.locator(".widget-fallback:visible")).to_have_count(0)
     command(page, "docmanager:save")
+    close_all(page)
     notebook.server.end_kernels()
-    page.reload()
-    wait_until_idle(page)
+    switch_to(page, notebook.name)
     expect(page.locator(".widget-fallback:visible")).to_have_count(2)
     expect(page.locator(".jp-OutputArea img")).to_be_visible()
     errors = page.get_by_text("model not found")

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from lessons.cli import NOTEBOOKS
-from tests.browser.jupyter import Server, caption, command, find_lab
+from tests.browser.jupyter import Server, caption, close_all, command, find_lab
 
 LAB = "from lessons import labs\nlabs.learning_rate()"
 PROJECTOR = {"width": 1280, "height": 720}
@@ -112,7 +112,7 @@ def present(server, page):
     yield present
     if page.locator(".jp-Deck-Remote").count():
         stop_deck(page)
-    page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((widget) => widget.dispose())")
+    close_all(page)
     server.end_kernels()
 
 

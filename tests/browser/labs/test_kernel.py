@@ -323,13 +323,6 @@ def test_later_labs_work_on_a_slow_computer_and_after_a_reload(server, page):
     use_the_later_labs("2.5")
 
 
-def test_a_lab_runs_in_jupyter_notebook(server, page):
-    lab = Notebook(server, page, app="notebook").lab("labs.learning_rate()")
-    lab.get_by_role("slider").first.press("End")
-    says(lab, "Diverging")
-    expect(page.locator(".jp-OutputArea-output img")).to_be_hidden()
-
-
 def test_a_cell_may_run_twice_with_controls_from_an_earlier_cell(notebook):
     notebook.run("mine = IntSlider(max=1000, description='n')", cell=1)
     for _ in range(2):

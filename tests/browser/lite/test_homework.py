@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from downhill_kit.publishing.homework.releasing import write_course
 from lessons import cli, homework
-from tests.browser.jupyter import SCREEN, command
+from tests.browser.jupyter import command
 from tests.browser.lite.student import PATIENCE, Tab
 from tests.downhill_kit.publishing.homework.answers import FUNCTIONS, cell_named, fill_in
 from tests.downhill_kit.publishing.homework.teacher import CODE
@@ -38,21 +38,22 @@ def downloaded(tab):
     return nbformat.read(download.value.path(), 4)
 
 
-def test_a_student_uploads_homework_gets_the_graders_data_and_downloads_it(browser, site, tmp_path):
+def test_a_student_uploads_homework_gets_the_graders_data_and_downloads_it(
+    newcomer, site, tmp_path
+):
     first, *_ = write_course(tmp_path / "course", cli.HOMEWORK, CODE)
     right = {task: answers[-1].source for task, answers in FUNCTIONS[first.name].items()}
     notebook = fill_in(first.released(), "ab123", right)
     notebook.cells.append(nbformat.v4.new_code_cell(f"print(*{TOTALS})"))
     nbformat.write(notebook, tmp_path / NAME)
 
-    with browser.new_context(viewport=SCREEN) as context:
-        tab = upload_and_open(context, site, tmp_path / NAME)
-        tab.wait_for_session()
-        expect(tab.page.locator(".downhill-bar")).to_have_count(0)  # Homework is not a lesson.
-        command(tab.page, "notebook:run-all-cells")
-        expected = " ".join(eval(TOTALS, {"homework": homework}))
-        expect(tab.go_to("print(*[")).to_contain_text(expected, timeout=PATIENCE)
-        handed_in = downloaded(tab)
+    tab = upload_and_open(newcomer, site, tmp_path / NAME)
+    tab.wait_for_session()
+    expect(tab.page.locator(".downhill-bar")).to_have_count(0)  # Homework is not a lesson.
+    command(tab.page, "notebook:run-all-cells")
+    expected = " ".join(eval(TOTALS, {"homework": homework}))
+    expect(tab.go_to("print(*[")).to_contain_text(expected, timeout=PATIENCE)
+    handed_in = downloaded(tab)
 
     for task, source in right.items():
         assert cell_named(handed_in, f"{task}_answer").source == source

@@ -3,14 +3,13 @@
 import json
 import os
 import shutil
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import QUIET, SCREEN, command, find_chromium
+from tests.browser.jupyter import command, with_profile
 from tests.browser.lite.sample_course import OWN
 from tests.browser.lite.student import PANEL, PATIENCE, Tab
 
@@ -29,34 +28,21 @@ STORE = """([database, record]) => new Promise((resolve) => {
 })"""
 
 
-@contextmanager
-def browser_with(profile, browser):
-    """A browser of its own, which keeps its storage in the folder `profile`."""
-    launch = browser.browser_type.launch_persistent_context
-    with closing(launch(profile, executable_path=find_chromium(), args=QUIET)) as context:
-        yield context
-
-
-@pytest.fixture
-def newcomer(browser):
-    with browser.new_context(viewport=SCREEN) as context:
-        yield context
-
-
 def stored_sources(tab, path=None):
     return ["".join(cell["source"]) for cell in tab.stored(path)["cells"]]
 
 
+@pytest.mark.usefixtures("without_python")
 def test_an_edit_survives_a_closed_browser_and_stays_in_its_own_course(
     browser, course, site, tmp_path
 ):
-    with browser_with(tmp_path, browser) as context:
+    with with_profile(browser, tmp_path) as context:
         tab = Tab(context.new_page()).open(site, OWN)
         tab.type_in_new_cell("my_answer = 42")
         tab.wait_until_saved()
 
     shutil.copytree(course, course.with_name("spring"), copy_function=os.link)
-    with browser_with(tmp_path, browser) as context:
+    with with_profile(browser, tmp_path) as context:
         tab = Tab(context.new_page()).open(site, OWN)
         assert "my_answer = 42" in tab.sources()
         expect(tab.page.locator(".downhill-notice")).to_have_count(0)
@@ -86,6 +72,7 @@ def test_a_tab_left_behind_spares_the_newer_work_and_then_takes_it_up(newcomer, 
     assert {"from_first = 1", "from_second = 2"} <= set(stored_sources(first))
 
 
+@pytest.mark.usefixtures("without_python")
 def test_an_upload_keeps_what_it_replaces_and_a_damaged_file_changes_nothing(newcomer, site):
     tab = Tab(newcomer.new_page()).open(site, OWN)
     elsewhere = nbformat.reads(tab.download().decode(), 4)
@@ -114,10 +101,11 @@ def test_an_upload_keeps_what_it_replaces_and_a_damaged_file_changes_nothing(new
     assert "third = 1" in stored_sources(tab, OWN)
 
 
+@pytest.mark.usefixtures("without_python")
 def test_a_lesson_begun_afresh_in_an_open_tab_is_not_said_to_have_changed(newcomer, site):
     tab = Tab(newcomer.new_page()).open(site, OWN)
     tab.type_in_new_cell("first_try = 1")
-    tab.wait_until_ready().wait_until_saved()
+    tab.wait_until_saved()
     tab.page.wait_for_function(f"!{PANEL}.context.model.dirty")
     with newcomer.new_page() as files:
         files.goto(f"{site}/lite/")
@@ -129,7 +117,7 @@ def test_a_lesson_begun_afresh_in_an_open_tab_is_not_said_to_have_changed(newcom
     tab.wait_until_saved()
 
     tab.page.reload()
-    tab.wait_until_ready()
+    tab.wait_for_notebook()
     assert "second_try = 2" in tab.sources()
     assert "edition" in tab.stored()["metadata"]["downhill"]
     expect(tab.page.locator(".downhill-notice")).to_have_count(0)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.jupyter import with_profile
 from tests.browser.lite.answers import ANSWERS, TRAIN, with_check
 from tests.browser.lite.student import PANEL, PATIENCE, Tab
 
@@ -41,9 +42,9 @@ def assert_that_the_lesson_is_sound(tab):
     assert not tab.errors
 
 
-def test_a_finger_alone_goes_from_the_front_page_to_a_passed_train(browser, site):
-    with browser.new_context(**PHONE) as context:
-        page = context.new_page()
+def test_a_finger_alone_goes_from_the_front_page_to_a_passed_train(browser, site, tmp_path):
+    with with_profile(browser, tmp_path, **PHONE) as context:
+        (page,) = context.pages
         tab = Tab(page)
         page.goto(f"{site}/")
         card = page.locator('[data-lesson="01_fit_a_line"]')
