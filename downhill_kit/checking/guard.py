@@ -5,8 +5,11 @@ before each of the learner's lines, and we look at the clock.
 """
 
 import dis
+import gc
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from types import FrameType
 from typing import Any
@@ -38,6 +41,18 @@ def is_too_deep(result: Any) -> bool:
     return True
 
 
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """In a kernel that holds many objects, one collection can use up a frame's whole time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Guarded:
     """A function that runs silently, on copies of its arguments, for a limited time."""
 
@@ -57,6 +72,7 @@ class Guarded:
             held_figures() as self.figures,
             np.errstate(all="ignore"),
             warnings.catch_warnings(action="ignore"),
+            no_garbage_collection(),
         ):
             try:
                 result = self._run_watched()

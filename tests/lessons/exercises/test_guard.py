@@ -1,5 +1,6 @@
 """Whatever a learner's function does, the caller carries on."""
 
+import gc
 import sys
 import time
 from functools import partial
@@ -88,6 +89,18 @@ def test_calls_share_one_budget_and_the_time_between_them_is_free(clocks):
 
 def test_waiting_for_a_busy_machine_is_not_counted(clocks):
     assert guarded(working(clocks, work=0.9, waiting=8), 1)() == "finished"
+
+
+def test_collecting_the_kernels_garbage_is_not_counted(clocks):
+    def slow_collection(*_):
+        clocks.run_for(10)
+
+    gc.callbacks.append(slow_collection)
+    try:
+        assert guarded(lambda: len([[] for _ in range(50_000)]), 1)() == 50_000
+    finally:
+        gc.callbacks.remove(slow_collection)
+    assert gc.isenabled()
 
 
 def test_a_kernel_that_is_three_times_slower_gets_three_times_as_long(clocks, monkeypatch):
