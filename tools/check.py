@@ -7,9 +7,9 @@ import sysconfig
 
 from .environment import ROOT
 
-# A notebook's cells share a kernel, so each file must go whole to one worker.
-# The slow files, in tests/browser, come first, so that no worker is left with one at the end.
-PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+# conftest.py makes the groups. The slow ones, in tests/browser, come first, so that no worker is
+# left with one at the end.
+PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup", "--no-loadscope-reorder"]
 JAVASCRIPT_CHECKS = {"deno lint": ["deno", "lint"], "deno fmt": ["deno", "fmt", "--check"]}
 
 

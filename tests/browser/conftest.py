@@ -7,6 +7,7 @@ from downhill_kit.publishing.lite.distribution import OFFICIAL, Distribution
 from tests.browser import windows
 from tests.browser.jupyter import (
     SCREEN,
+    SHORT_LIVED,
     Server,
     chromium,
     close_all,
@@ -26,7 +27,7 @@ stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
 def browser():
     if not find_chromium():
         stop("No Chromium was found. Put it on PATH, or name it in DOWNHILL_CHROMIUM.")
-    with chromium() as browser:
+    with chromium(*SHORT_LIVED) as browser:
         yield browser
 
 

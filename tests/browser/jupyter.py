@@ -19,6 +19,12 @@ import downhill_kit
 EXTENSION = Path(downhill_kit.__file__).with_name("extension")
 SCREEN = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# A test's page lives for seconds, which is too short to repay optimising its code or shrinking its
+# heap. The benchmarks leave Chromium as it is.
+SHORT_LIVED = [
+    "--js-flags=--no-turbofan --no-maglev --wasm-tiering-budget=200000000 "
+    "--min-semi-space-size=64 --initial-old-space-size=512"
+]
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
@@ -40,9 +46,9 @@ def find_chromium():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[*QUIET, *flags])
         yield browser
         browser.close()
 
@@ -50,7 +56,8 @@ def chromium():
 def with_profile(browser, folder, **options):
     """A browser that keeps its storage in a folder. It also keeps the scripts that it compiles."""
     launch = browser.browser_type.launch_persistent_context
-    return closing(launch(folder, executable_path=find_chromium(), args=QUIET, **options))
+    flags = [*QUIET, *SHORT_LIVED]
+    return closing(launch(folder, executable_path=find_chromium(), args=flags, **options))
 
 
 class Server:

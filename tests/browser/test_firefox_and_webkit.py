@@ -31,6 +31,8 @@ SHOWN = """({
 NOTE_ERRORS = """window.errors = [];
 addEventListener("error", (event) => errors.push(event.message));
 addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));"""
+# JupyterLab's own layout may set this off. On a web page, only our code could.
+LATE_RESIZE = "ResizeObserver loop completed with undelivered notifications."
 RUN_IN_NEW_CELL = f"""const notebook = {PANEL}.content;
 notebook.model.sharedModel.insertCell(0, {{ cell_type: "code", source: {json.dumps(CODE)} }});
 notebook.activeCellIndex = 0;
@@ -86,7 +88,8 @@ def lab(showing):
     showing.evaluate("document.querySelector('.lab').scrollIntoView({ block: 'center' })")
     showing.click(".lab-tool")
     yield showing
-    assert not showing.evaluate("errors.splice(0)")
+    harmless = {LATE_RESIZE} if showing.evaluate("'jupyterapp' in window") else set()
+    assert set(showing.evaluate("errors.splice(0)")) <= harmless
 
 
 def values_shown(lab, real):

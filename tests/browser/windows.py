@@ -13,6 +13,13 @@ from selenium.webdriver.remote.command import Command
 from selenium.webdriver.remote.websocket_connection import WebSocketConnection
 
 PATIENCE = 300  # seconds; on a busy machine, WebKit can take half of them to start Pyodide
+# A test's page lives too briefly to repay an optimising compiler, and there is no GPU to draw it.
+WEBKIT_VARIABLES = {
+    "JSC_useOMGJIT": "0",
+    "JSC_useFTLJIT": "0",
+    "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+    "GDK_BACKEND": "x11",
+}
 # These turn off what Firefox would fetch or send by itself.
 FIREFOX_SETTINGS = {
     "network.dns.disabled": True,
@@ -154,12 +161,15 @@ def firefox(program, folder):
     # Without the second of these, Firefox ignores services.settings.server.
     variables = {"HOME": str(folder), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
     options = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile", folder]
-    with running([program, *options], env=os.environ | variables):
+    with running([program, *options], env=os.environ | variables) as process:
         notice = folder / "WebDriverBiDiServer.json"
         wait_until(lambda: notice.exists() and notice.read_text(), "Firefox has started")
         address = "ws://{ws_host}:{ws_port}/session".format(**json.loads(notice.read_text()))
         with closing(WebSocketConnection(address, timeout=PATIENCE, interval=0.01)) as connection:
             yield FirefoxWindow(connection)
+            # While Firefox runs, the connection takes ten seconds to close.
+            process.terminate()
+            process.wait()
 
 
 @contextmanager
@@ -168,7 +178,7 @@ def webkit(folder):
     screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x1000x24"]
     with running(screen, stdout=subprocess.PIPE, text=True) as xvfb:
         display = f":{xvfb.stdout.readline().strip()}"
-        variables = {"HOME": str(folder), "DISPLAY": display, "GDK_BACKEND": "x11"}
+        variables = WEBKIT_VARIABLES | {"HOME": str(folder), "DISPLAY": display}
         service = webdriver.WebKitGTKService(env=os.environ | variables)
         with webdriver.WebKitGTK(service=service) as driver:
             driver.set_script_timeout(PATIENCE)
