@@ -116,7 +116,7 @@ def present(server, page):
     server.end_kernels()
 
 
-def write_slides(server, name, *texts):
+def write_slides(server, name, *texts, lesson=True):
     metadata = {"slideshow": {"slide_type": "slide"}}
     cells = [
         (new_code_cell if text == LAB else new_markdown_cell)(text, metadata=metadata)
@@ -124,7 +124,8 @@ def write_slides(server, name, *texts):
     ]
     notebook = new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    notebook.metadata.downhill = {"id": name}
+    if lesson:
+        notebook.metadata.downhill = {"id": name}
     nbformat.write(notebook, server.root / name)
     return name
 
@@ -175,6 +176,19 @@ def test_text_shrinks_to_fit_a_slide_but_stays_legible(server, page, present):
     assert min(too_long["textSizes"]) >= 16
     assert len(set(long["textSizes"])) == 1  # The table's text is as large as the rest.
     assert not long["underArrows"]
+
+
+def test_another_notebooks_slides_are_fitted_only_if_it_imports_lessons(server, page, present):
+    texts = [SENTENCE, SENTENCE * 35]
+    present(write_slides(server, "ours.ipynb", *texts, LAB, lesson=False))
+    short, long = (page.evaluate(MEASURE, cell) for cell in range(2))
+    assert short["textSizes"] > long["textSizes"]
+
+    open_notebook(page, write_slides(server, "theirs.ipynb", *texts, lesson=False))
+    long, short = (page.evaluate(MEASURE, cell) for cell in (1, 0))
+    assert short["textSizes"] == long["textSizes"] != []
+    page.locator(".jp-Deck .jp-deck-mod-onscreen p").dblclick()
+    assert not page.evaluate(f"{CELLS}.activeCell.rendered")
 
 
 def test_arrow_keys_change_the_slide_unless_a_labs_slider_has_the_focus(server, page, present):

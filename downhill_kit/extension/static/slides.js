@@ -5,9 +5,17 @@ import { Widget } from "./jupyter.js";
 // Sizes of text to try, as percentages of the screen's height. At 720 px they are 23 to 16 px.
 const TEXT_SIZES = [3.2, 3.0, 2.8, 2.6, 2.4, 2.25];
 const FOLLOW_LINK = "rendermime:handle-local-link";
+const IMPORT = /^\s*(from|import) lessons\b/m;
 
 function presenting() {
   return document.body.dataset.jpDeckMode === "presenting";
+}
+
+/** A lesson does, and so does a teacher's own notebook that imports `lessons`. */
+function belongsToTheCourse(panel) {
+  const cells = [...(panel.model?.cells ?? [])];
+  return Boolean(panel.model?.getMetadata("downhill")) ||
+    cells.some((cell) => IMPORT.test(cell.sharedModel.getSource()));
 }
 
 /** By its text, since an editor keeps the width of its longest line for a while after a change. */
@@ -25,9 +33,10 @@ function showsAllItsCode(slide) {
 }
 
 /** Use the largest text at which the whole slide shows. If none will do, the slide scrolls. */
-function fitSlide() {
-  const slide = document.querySelector(".jp-Deck .jp-WindowedPanel-viewport");
-  if (!slide) return;
+function fitSlide(panel) {
+  if (!panel.hasClass("jp-Deck") || !belongsToTheCourse(panel)) return;
+  panel.addClass("downhill-slides");
+  const slide = panel.content.viewportNode;
   for (const size of TEXT_SIZES) {
     slide.style.setProperty("--slide-text", `${size}vh`);
     if (slide.offsetHeight <= window.innerHeight && showsAllItsCode(slide)) return;
@@ -35,11 +44,13 @@ function fitSlide() {
 }
 
 function keepSlidesFitted(shell) {
+  let panel = null;
   // A frame later, since an observer may not resize the thing that it is observing.
-  const observer = new ResizeObserver(() => requestAnimationFrame(fitSlide));
+  const observer = new ResizeObserver(() => requestAnimationFrame(() => panel && fitSlide(panel)));
   function observeCurrentNotebook() {
     observer.disconnect();
-    const cells = shell.currentWidget?.content?.viewportNode;
+    panel = shell.currentWidget;
+    const cells = panel?.content?.viewportNode;
     if (cells) observer.observe(cells);
   }
   shell.currentChanged?.connect(observeCurrentNotebook);
@@ -51,8 +62,7 @@ function keepAnswersHidden() {
   function ignoreSecondClick(event) {
     if (event.detail < 2) return;
     const text = event.target.closest(".jp-MarkdownCell.jp-mod-rendered");
-    const inQuestion = text && event.target.closest(".downhill-lesson details");
-    if (inQuestion || (text && presenting())) {
+    if (text && event.target.closest(".downhill-lesson details, .jp-Deck.downhill-slides")) {
       event.preventDefault(); // or it would select a word, and shut the answer just opened
       event.stopPropagation();
     }
@@ -73,7 +83,7 @@ function followLinksToTheFirstSlide(app) {
     const opened = documents.find((widget) => widget.context?.path === args.path);
     if (!opened) return;
     await opened.context.ready;
-    opened.content.activeCellIndex = 0;
+    if (belongsToTheCourse(opened)) opened.content.activeCellIndex = 0;
   });
 }
 

@@ -86,9 +86,11 @@ def test_a_finger_alone_goes_from_the_front_page_to_a_passed_train(browser, site
         assert_that_the_lesson_is_sound(tab)
         assert context.pages == [page]
 
-        page.get_by_role("menuitem", name="File").tap()
         with page.expect_download():
-            page.get_by_role("menuitem", name="Download").tap()
+            for name in ["File", "Download"]:
+                item = page.get_by_role("menuitem", name=name)
+                assert item.bounding_box()["height"] >= FINGER
+                item.tap()
 
         tab.bar_button("Lessons").tap()
         expect(page.get_by_role("link", name="Continue: From a blank page")).to_be_visible()
