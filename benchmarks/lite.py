@@ -16,6 +16,7 @@ from time import perf_counter
 import nbformat
 
 from benchmarks import stopwatch as watch
+from benchmarks.learner import Learner
 from downhill_kit.publishing.lite import application, runtime
 from downhill_kit.publishing.lite.distribution import OFFICIAL, Distribution
 from lessons import data
@@ -25,6 +26,7 @@ from tests.browser.notebook import place
 from tests.downhill_kit.publishing.lite.host import hosting, pyodide_source
 
 VISITS = 3
+PICTURE_DRAGS = 5
 LESSON = "00_start_here.ipynb"
 OUR_PICTURE = '[data-lab][aria-busy="false"]'
 STOCK_PICTURE = ".widget-interact img"
@@ -115,7 +117,7 @@ def visit(browser, host, name, picture):
 
 
 def drag_rates(browser, host):
-    """Pictures a second in the very first drag of a slider, and in a later one."""
+    """Pictures a second in the very first drag of a slider, in a later one, and in the picture."""
     with browser.new_context(viewport=SCREEN) as context:
         page = context.new_page()
         Tab(page).open(f"{host.url}/ours", LESSON).wait_until_ready()
@@ -126,7 +128,11 @@ def drag_rates(browser, host):
         watch.watch_picture(page)
         first_drag = watch.drag_rate(watch.Mouse(page), place(handle), *ends)
         _, later_drag = watch.slide(page, count=10, within=lab)
-        return first_drag, later_drag
+        learner = Learner(page, seed=0)
+        for _ in range(PICTURE_DRAGS):
+            learner.drag(lab.locator(".lab-handle"))
+            watch.latency(page)  # until its last picture
+        return first_drag, later_drag, median(learner.drag_rates)
 
 
 def medians(visits):
@@ -152,13 +158,14 @@ def main():
 
     our_seconds, our_size = medians(ours)
     stock_seconds, stock_size = medians(stock)
-    first_drag, later_drag = medians(drags)
+    first_drag, later_drag, picture_drag = medians(drags)
     speed_up = watch.at_least(stock_seconds / our_seconds, 2)
     watch.heading("In the browser", "Downhill", "Stock JupyterLite", "Ratio")
     watch.row("From the link to a live lab, s", our_seconds, stock_seconds, speed_up)
     watch.row("First visit, MB", our_size, stock_size, watch.at_most(our_size / stock_size, 1))
     watch.row("First drag, at once, pictures a second", first_drag, "", "")
     watch.row("Drag once drawn ahead, pictures a second", watch.at_least(later_drag, 55), "", "")
+    watch.row("Drag in the picture, pictures a second", picture_drag, "", "")
 
 
 if __name__ == "__main__":
