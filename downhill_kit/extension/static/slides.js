@@ -1,6 +1,7 @@
 // What the course adds to jupyterlab-slideshow. docs/slides.md says what a presenter sees.
 
-import { Widget } from "./jupyter.js";
+import { isLesson } from "./course.js";
+import { PathExt, Widget } from "./jupyter.js";
 
 // Sizes of text to try, as percentages of the screen's height. At 720 px they are 23 to 16 px.
 const TEXT_SIZES = [3.2, 3.0, 2.8, 2.6, 2.4, 2.25];
@@ -12,10 +13,10 @@ function presenting() {
 }
 
 /** A lesson does, and so does a teacher's own notebook that imports `lessons`. */
-function belongsToTheCourse(panel) {
-  const cells = [...(panel.model?.cells ?? [])];
-  return Boolean(panel.model?.getMetadata("downhill")) ||
-    cells.some((cell) => IMPORT.test(cell.sharedModel.getSource()));
+function belongsToTheCourse({ context, model }) {
+  if (!model?.cells) return false;
+  return [...model.cells].some((cell) => IMPORT.test(cell.sharedModel.getSource())) ||
+    isLesson(PathExt.basename(context.path), model.toJSON());
 }
 
 /** By its text, since an editor keeps the width of its longest line for a while after a change. */
@@ -34,7 +35,7 @@ function showsAllItsCode(slide) {
 
 /** Use the largest text at which the whole slide shows. If none will do, the slide scrolls. */
 function fitSlide(panel) {
-  if (!panel.hasClass("jp-Deck") || !belongsToTheCourse(panel)) return;
+  if (!panel?.hasClass("jp-Deck") || !belongsToTheCourse(panel)) return;
   panel.addClass("downhill-slides");
   const slide = panel.content.viewportNode;
   for (const size of TEXT_SIZES) {
@@ -44,13 +45,13 @@ function fitSlide(panel) {
 }
 
 function keepSlidesFitted(shell) {
-  let panel = null;
   // A frame later, since an observer may not resize the thing that it is observing.
-  const observer = new ResizeObserver(() => requestAnimationFrame(() => panel && fitSlide(panel)));
+  const observer = new ResizeObserver(() => {
+    requestAnimationFrame(() => fitSlide(shell.currentWidget));
+  });
   function observeCurrentNotebook() {
     observer.disconnect();
-    panel = shell.currentWidget;
-    const cells = panel?.content?.viewportNode;
+    const cells = shell.currentWidget?.content?.viewportNode;
     if (cells) observer.observe(cells);
   }
   shell.currentChanged?.connect(observeCurrentNotebook);
